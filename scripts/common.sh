@@ -1,0 +1,56 @@
+# shellcheck shell=bash disable=SC2034
+# Sourced by the other scripts, in a checkout or an installed package, with $self their real path.
+# Finds Java, builds if need be, and sets: home, java, java_version, java_major, jar, embedded_spark.
+
+die() {
+  echo "nimsum: $1" >&2
+  exit "${2:-1}"
+}
+
+find_java() {
+  java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+  java_version=$("$java" -version 2>&1) ||
+    die "Java 17 or newer is needed, but '$java' does not run; install it or set JAVA_HOME."
+  local pattern='version "(1\.)?([0-9]+)'
+  java_major=0
+  if [[ $java_version =~ $pattern ]]; then java_major=${BASH_REMATCH[2]}; fi
+  [ "$java_major" -ge 17 ] ||
+    die "Java 17 or newer is needed, but '$java' is Java $java_major; set JAVA_HOME to a newer one."
+}
+
+is_stale() {
+  [ ! -f "$jar" ] ||
+    [ -n "$(cd "$home" && find pom.xml conf src/main src/spark-home -newer "$jar" | head -n 1)" ]
+}
+
+# The lock is a link to its owner's process id. One that outlives its owner marks a broken build.
+build_if_stale() {
+  local lock=$home/target/building owner
+  [ -L "$lock" ] || is_stale || return 0
+  command -v mvn >/dev/null || die "Maven is needed to build nimsum, but 'mvn' is not on the PATH."
+  "$java" --list-modules | grep '^jdk.compiler' >/dev/null ||
+    die "A JDK is needed to build nimsum, but '$java' is only a Java runtime."
+  { mkdir -p "$home/target" 2>/dev/null && [ -w "$home/target" ]; } ||
+    die "nimsum must be built, but $home is read-only; build a copy of it, or install the package."
+  until ln -s $$ "$lock" 2>/dev/null; do
+    owner=$(readlink "$lock") || continue
+    if kill -0 "$owner" 2>/dev/null; then sleep 1; else rm -f "$lock" "$jar"; fi
+  done
+  if is_stale; then
+    echo "nimsum: building (the first time, Maven also downloads Spark)" >&2
+    (cd "$home" && mvn -B -q -Dstyle.color=never -Dquick -Dmaven.test.skip package >&2 </dev/null) ||
+      die "the build failed; Maven's output is above."
+  fi
+  rm -f "$lock"
+}
+
+home=$(cd -P "$(dirname "${self:?}")/.." >/dev/null && pwd)
+find_java
+if [ -f "$home/pom.xml" ]; then
+  jar=$home/target/nimsum.jar
+  embedded_spark=$home/target/spark
+  build_if_stale
+else
+  jar=$home/lib/nimsum.jar
+  embedded_spark=$home/lib/spark
+fi

@@ -1,0 +1,50 @@
+package dev.nimsum.cli;
+
+import dev.nimsum.storage.Json;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** What all commands share. {@link #call} returns the exit code. */
+abstract class Command implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Option(names = "--json", order = 90, description = "Print one JSON object and nothing else.")
+  boolean json;
+
+  @Option(names = "--verbose", order = 91, description = "Show Spark's log and stack traces.")
+  boolean verbose;
+
+  @Option(
+      names = {"-h", "--help"},
+      order = 92,
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  /** Prints {@code object} for {@code --json}, and otherwise lets {@code text} write. */
+  final void print(Object object, Consumer<PrintWriter> text) {
+    PrintWriter out = spec.commandLine().getOut();
+    try {
+      if (json) {
+        Json.print(object, out);
+      } else {
+        text.accept(out);
+      }
+      if (out.checkError()) {
+        throw new IOException("cannot write to standard output");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  final Terminal terminal() {
+    return new Terminal(spec.commandLine().getErr());
+  }
+}

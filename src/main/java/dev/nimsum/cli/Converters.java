@@ -1,0 +1,81 @@
+package dev.nimsum.cli;
+
+import dev.nimsum.range.Family;
+import dev.nimsum.range.Range;
+import java.math.BigInteger;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** The options' readers, each with its limits. */
+final class Converters {
+  private Converters() {}
+
+  /** Lets picocli put the option's name before a reader's own message. */
+  private abstract static class Reader<T> implements ITypeConverter<T> {
+    abstract T read(String text);
+
+    @Override
+    public final T convert(String text) {
+      try {
+        return read(text);
+      } catch (IllegalArgumentException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
+
+  private abstract static class Bounded extends Reader<Integer> {
+    private final int least;
+    private final int most;
+
+    Bounded(int least, int most) {
+      this.least = least;
+      this.most = most;
+    }
+
+    @Override
+    Integer read(String text) {
+      return Numbers.parseInt(text, least, most);
+    }
+  }
+
+  static final class Bound extends Reader<BigInteger> {
+    @Override
+    BigInteger read(String text) {
+      return Numbers.parse(text);
+    }
+  }
+
+  static final class Heaps extends Reader<Family> {
+    @Override
+    Family read(String text) {
+      // A family has two multipliers or more, so 1,512,513 has only one reading.
+      String list = Numbers.GROUPED.matcher(text).matches() ? text.replaceAll(",(?!0)", " ") : text;
+      return new Family(NumberLists.parseInts(list, 1, Family.MAX_MULTIPLIER));
+    }
+  }
+
+  static final class Exponent extends Bounded {
+    Exponent() {
+      super(0, Range.MAX_EXPONENT);
+    }
+  }
+
+  static final class Positive extends Bounded {
+    Positive() {
+      super(1, Integer.MAX_VALUE);
+    }
+  }
+
+  static final class Repeats extends Bounded {
+    Repeats() {
+      super(1, 1000);
+    }
+  }
+
+  static final class Listed extends Bounded {
+    Listed() {
+      super(1, 1_000_000);
+    }
+  }
+}

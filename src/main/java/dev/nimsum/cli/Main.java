@@ -1,0 +1,115 @@
+package dev.nimsum.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.nimsum.report.Figures;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point, for the launcher and for spark-submit. */
+@CommandLine.Command(
+    name = "nimsum",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    description = "Counts losing Nim positions on Apache Spark, and proves the result.",
+    subcommands = {
+      CountCommand.class,
+      ExactCommand.class,
+      ListCommand.class,
+      VerifyCommand.class,
+      CommandLine.HelpCommand.class
+    },
+    footer = {
+      "%nExamples:",
+      "  nimsum count -k 30",
+      "  nimsum scale --mode strong --output sweep",
+      "  nimsum solve 5 3 2",
+      "%nExit codes: 0 every check held, 1 could not finish, 2 bad usage, 3 wrong count."
+    })
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    // Spark formats numbers in its identifiers by the default locale.
+    Locale.setDefault(Locale.ROOT);
+    // Not System.out, which hides a full disk or a closed pipe.
+    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    int code = commandLine().setOut(out).execute(args);
+    out.flush();
+    exit(code);
+  }
+
+  static void exit(int code) {
+    // YARN takes System.exit(0) for a failure.
+    if (code != ExitCode.OK) {
+      System.exit(code);
+    }
+  }
+
+  static CommandLine commandLine() {
+    CommandLine line =
+        new CommandLine(new Main())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler((problem, args) -> explainUsage(problem))
+            .setExecutionExceptionHandler((failure, sub, parsed) -> explainFailure(failure, sub));
+    line.getSubcommands()
+        .values()
+        .forEach(
+            sub -> sub.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true));
+    return line;
+  }
+
+  static int explainUsage(ParameterException problem) {
+    CommandLine line = problem.getCommandLine();
+    String cause = problem.getMessage();
+    if (problem instanceof UnmatchedArgumentException unmatched) {
+      if (line.getParent() == null && !unmatched.isUnknownOption()) {
+        cause = "unknown command " + Numbers.quoted(unmatched.getUnmatched().get(0));
+      }
+      List<String> similar = unmatched.getSuggestions();
+      cause += similar.isEmpty() ? "" : "; did you mean " + similar.get(0) + "?";
+    }
+    complain(line, cause);
+    line.getErr().println("Try '" + line.getCommandSpec().qualifiedName() + " --help'.");
+    line.getErr().flush();
+    return ExitCode.USAGE;
+  }
+
+  static int explainFailure(Exception failure, CommandLine line) {
+    boolean usage = failure instanceof IllegalArgumentException;
+    boolean foreseen =
+        usage || failure instanceof IOException || failure instanceof UncheckedIOException;
+    complain(line, foreseen ? failure.getMessage() : failure + " (--verbose shows where)");
+    if (line.getCommand() instanceof Command command && command.verbose) {
+      failure.printStackTrace(line.getErr());
+    }
+    line.getErr().flush();
+    return usage ? ExitCode.USAGE : ExitCode.UNFINISHED;
+  }
+
+  private static void complain(CommandLine line, @Nullable String message) {
+    String first = String.valueOf(message).lines().findFirst().orElse("");
+    line.getErr().println("nimsum: " + Figures.printable(first));
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"nimsum " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+}

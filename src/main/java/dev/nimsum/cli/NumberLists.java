@@ -1,0 +1,67 @@
+package dev.nimsum.cli;
+
+import static dev.nimsum.cli.Numbers.quoted;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+
+/** Reads lists of numbers, parted by spaces, commas or semicolons, with or without brackets. */
+final class NumberLists {
+  private NumberLists() {}
+
+  static List<BigInteger> parse(String text) {
+    return items(text).stream().map(Numbers::parse).toList();
+  }
+
+  /** Reads small numbers, among which {@code 3..6} stands for 3, 4, 5, 6. */
+  static List<Integer> parseInts(String text, int least, int most) {
+    List<Integer> values = new ArrayList<>();
+    for (String item : items(text)) {
+      String[] ends = item.split("\\.\\.", 2);
+      int first = Numbers.parseInt(ends[0], least, most);
+      int last = Numbers.parseInt(ends[ends.length - 1], least, most);
+      if (first > last) {
+        throw new IllegalArgumentException(quoted(item) + " is reversed");
+      }
+      if (values.size() + (long) last - first >= 100_000) {
+        throw new IllegalArgumentException(quoted(text) + " is too long a list");
+      }
+      IntStream.rangeClosed(first, last).forEach(values::add);
+    }
+    if (values.isEmpty()) {
+      throw new IllegalArgumentException("the list is empty");
+    }
+    return values;
+  }
+
+  private static List<String> items(String text) {
+    String list = StringUtils.normalizeSpace(text);
+    if (list.matches("\\(.*\\)|\\[.*\\]|\\{.*\\}")) {
+      list = list.substring(1, list.length() - 1);
+    }
+    if (list.matches(" ?[,;].*|.*[,;] ?[,;].*")) {
+      throw new IllegalArgumentException(quoted(text) + " has an empty place in it");
+    }
+    List<String> items = new ArrayList<>();
+    for (String word : StringUtils.split(list, " ;")) {
+      String[] parts = StringUtils.split(word, ',');
+      requireOneReading(String.join(",", parts), parts);
+      items.addAll(List.of(parts));
+    }
+    return items;
+  }
+
+  private static void requireOneReading(String word, String[] parts) {
+    boolean paddedGroup = Arrays.stream(parts).skip(1).anyMatch(part -> part.matches("0[0-9]{2}"));
+    if (paddedGroup || Numbers.GROUPED.matcher(word).matches()) {
+      String grouped = word.replaceAll(",(?=[0-9]{3}(,|$))", "");
+      throw new IllegalArgumentException(
+          "%s has two readings: %s or %s; type the one you mean"
+              .formatted(quoted(word), quoted(grouped), quoted(String.join(", ", parts))));
+    }
+  }
+}

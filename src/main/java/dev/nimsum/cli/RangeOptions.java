@@ -1,0 +1,49 @@
+package dev.nimsum.cli;
+
+import dev.nimsum.range.Range;
+import java.math.BigInteger;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The range of n. */
+final class RangeOptions {
+  private static final int PROJECT_EULER = 30;
+
+  @Option(
+      names = {"-k", "--exponent"},
+      paramLabel = "K",
+      order = 1,
+      converter = Converters.Exponent.class,
+      description = "Take n from 1 to 2^K. Default: 30.")
+  @Nullable Integer exponent;
+
+  @Option(
+      names = "--from",
+      paramLabel = "A",
+      order = 2,
+      converter = Converters.Bound.class,
+      description = "The first n, with --to. Default: 1.")
+  @Nullable BigInteger from;
+
+  @Option(
+      names = "--to",
+      paramLabel = "B",
+      order = 3,
+      converter = Converters.Bound.class,
+      description = "The last n, such as 1e9, 2^62+5 or 0xFFFF.")
+  @Nullable BigInteger to;
+
+  Range range() {
+    if (exponent != null && (from != null || to != null)) {
+      throw new IllegalArgumentException("give either -k or --from and --to, not both");
+    }
+    if (to != null) {
+      return new Range(Objects.requireNonNullElse(from, BigInteger.ONE), to);
+    }
+    if (from != null) {
+      throw new IllegalArgumentException("--from needs --to");
+    }
+    return Range.ofExponent(Objects.requireNonNullElse(exponent, PROJECT_EULER));
+  }
+}

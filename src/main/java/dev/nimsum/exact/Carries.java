@@ -1,0 +1,81 @@
+package dev.nimsum.exact;
+
+import dev.nimsum.range.Family;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Long multiplication of n by every multiplier at once, from the lowest bit up, as an automaton. A
+ * state is the list of carries; state 0 is the start. A bit of n leads on only if the product bits
+ * that it fixes XOR to zero. There are at most as many states as the multipliers add up to.
+ */
+final class Carries {
+  static final int DEAD = -1;
+
+  private final List<Integer> multipliers;
+  private final List<List<Integer>> carries = new ArrayList<>();
+  private final List<int[]> successors = new ArrayList<>();
+  private final List<Integer> depths = new ArrayList<>();
+  private final Map<List<Integer>, Integer> stateOfCarries = new HashMap<>();
+
+  Carries(Family family) {
+    multipliers = family.multipliers();
+    state(Collections.nCopies(multipliers.size(), 0), 0);
+    for (int state = 0; state < carries.size(); state++) {
+      successors.add(new int[] {explore(state, 0), explore(state, 1)});
+    }
+  }
+
+  int states() {
+    return carries.size();
+  }
+
+  /** Returns the state after one more bit, or {@link #DEAD}. */
+  int next(int state, int bit) {
+    return successors.get(state)[bit];
+  }
+
+  /**
+   * Returns the fewest bits that reach a state. More do too: zeros lead from the start to itself.
+   */
+  int depth(int state) {
+    return depths.get(state);
+  }
+
+  /**
+   * Tells whether n matches if its low bits led to {@code state} and the rest is {@code prefix}.
+   */
+  boolean accepts(int state, BigInteger prefix) {
+    BigInteger xor = BigInteger.ZERO;
+    for (int i = 0; i < multipliers.size(); i++) {
+      BigInteger product = prefix.multiply(BigInteger.valueOf(multipliers.get(i)));
+      xor = xor.xor(product.add(BigInteger.valueOf(carries.get(state).get(i))));
+    }
+    return xor.signum() == 0;
+  }
+
+  private int explore(int state, int bit) {
+    List<Integer> next = new ArrayList<>();
+    int xor = 0;
+    for (int i = 0; i < multipliers.size(); i++) {
+      int sum = carries.get(state).get(i) + bit * multipliers.get(i);
+      xor ^= sum & 1;
+      next.add(sum >> 1);
+    }
+    return xor == 0 ? state(next, depth(state) + 1) : DEAD;
+  }
+
+  private int state(List<Integer> found, int depth) {
+    return stateOfCarries.computeIfAbsent(
+        found,
+        unused -> {
+          carries.add(found);
+          depths.add(depth);
+          return carries.size() - 1;
+        });
+  }
+}

@@ -1,0 +1,91 @@
+package dev.nimsum.exact;
+
+import dev.nimsum.range.Family;
+import java.math.BigInteger;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a family's matches in order, without trying the numbers between them.
+ *
+ * <p>The high bits of n are summed up by the set of {@link Carries} states that they accept. Such a
+ * set can be completed to a match by w lower bits if one of its states is at most w bits deep.
+ */
+public final class Matches {
+  private final Carries carries;
+  private final BitSet acceptedByZero = new BitSet();
+
+  public Matches(Family family) {
+    carries = new Carries(family);
+    for (int state = 0; state < carries.states(); state++) {
+      acceptedByZero.set(state, carries.accepts(state, BigInteger.ZERO));
+    }
+  }
+
+  /** Returns the matches from {@code first} up. The stream ends if 0 is the only match. */
+  public Stream<BigInteger> from(BigInteger first) {
+    return Stream.iterate(ceiling(first), Objects::nonNull, n -> ceiling(n.add(BigInteger.ONE)));
+  }
+
+  private @Nullable BigInteger ceiling(BigInteger n) {
+    // Walk down n, and note the lowest zero that, once raised, still leaves room for a match.
+    int raised = -1;
+    BitSet afterRaised = acceptedByZero;
+    BitSet accepted = acceptedByZero;
+    for (int i = n.bitLength() - 1; i >= 0 && !accepted.isEmpty(); i--) {
+      BitSet withOne = append(accepted, 1);
+      if (!n.testBit(i) && completes(withOne, i)) {
+        raised = i;
+        afterRaised = withOne;
+      }
+      accepted = n.testBit(i) ? withOne : append(accepted, 0);
+    }
+    if (accepted.get(0)) {
+      return n;
+    }
+    if (raised < 0) {
+      afterRaised = append(acceptedByZero, 1);
+      if (afterRaised.isEmpty()) {
+        return null;
+      }
+      raised = Math.max(n.bitLength(), leastDepth(afterRaised));
+    }
+    return leastMatch(n.shiftRight(raised).setBit(0).shiftLeft(raised), raised, afterRaised);
+  }
+
+  private BigInteger leastMatch(BigInteger highBits, int freeBits, BitSet accepted) {
+    BigInteger match = highBits;
+    for (int i = freeBits - 1; i >= 0; i--) {
+      BitSet withZero = append(accepted, 0);
+      if (completes(withZero, i)) {
+        accepted = withZero;
+      } else {
+        accepted = append(accepted, 1);
+        match = match.setBit(i);
+      }
+    }
+    return match;
+  }
+
+  private BitSet append(BitSet accepted, int bit) {
+    BitSet before = new BitSet();
+    for (int state = 0; state < carries.states(); state++) {
+      int next = carries.next(state, bit);
+      if (next != Carries.DEAD && accepted.get(next)) {
+        before.set(state);
+      }
+    }
+    return before;
+  }
+
+  private boolean completes(BitSet accepted, int freeBits) {
+    return !accepted.isEmpty() && leastDepth(accepted) <= freeBits;
+  }
+
+  private int leastDepth(BitSet states) {
+    // States are numbered breadth first.
+    return carries.depth(states.nextSetBit(0));
+  }
+}

@@ -1,0 +1,12 @@
+package dev.nimsum.kernel;
+
+import dev.nimsum.range.Range;
+
+/** Counts the matches in a range by testing candidates. An instance serves one thread. */
+public interface Kernel {
+  /**
+   * Counts, and calls {@code checkpoint} every millisecond or so. The checkpoint stops the count by
+   * throwing: a partial count is never returned.
+   */
+  Counted count(Range range, Runnable checkpoint);
+}

@@ -1,0 +1,66 @@
+package dev.nimsum.kernel;
+
+import dev.nimsum.range.Family;
+import dev.nimsum.range.Range;
+import java.math.BigInteger;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The kernels that this JVM runs for a user's choice.
+ *
+ * @param vectorBits the width of the Vector API's vectors, or 0 for plain Java
+ * @param fallbackReason why {@code AUTO} did not get the vector kernel, and what mends it
+ */
+public record Kernels(int vectorBits, @Nullable String fallbackReason) {
+  private static final Range WARM_UP_RANGE = Range.of(0, (1 << 20) - 1);
+  private static final long WARM_UP_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final Set<Class<? extends Kernel>> WARM = new HashSet<>();
+
+  /** Picks the kernels. Throws if the choice is {@code VECTOR} and the module is missing. */
+  public static Kernels select(KernelChoice choice) {
+    if (choice == KernelChoice.SCALAR) {
+      return new Kernels(0, null);
+    }
+    if (choice == KernelChoice.AUTO && VectorSupport.OBSTACLE != null) {
+      return new Kernels(0, VectorSupport.OBSTACLE);
+    }
+    if (!VectorSupport.PRESENT) {
+      throw new IllegalArgumentException("--kernel vector cannot run: " + VectorSupport.OBSTACLE);
+    }
+    return new Kernels(VectorSupport.bits(), null);
+  }
+
+  public String name() {
+    return vectorBits > 0 ? "vector" : "scalar";
+  }
+
+  /** Makes a kernel. Only the classic family can be pruned; others are always scanned. */
+  public Kernel create(Family family, Strategy strategy) {
+    Lanes lanes = vectorBits > 0 ? VectorSupport.newLanes() : new PlainLanes();
+    return family.isClassic() ? new ClassicKernel(lanes, strategy) : new XorKernel(lanes, family);
+  }
+
+  /**
+   * Runs the vector kernel until the JIT has compiled it, for until then it is a hundred times
+   * slower. Other threads wait meanwhile, which leaves their cores to the compiler.
+   */
+  public void warmUp(Family family, Runnable checkpoint) {
+    Kernel kernel = create(family, Strategy.SCAN);
+    synchronized (WARM) {
+      if (vectorBits == 0 || !WARM.add(kernel.getClass())) {
+        return;
+      }
+      long began = System.nanoTime();
+      boolean compiled = false;
+      while (!compiled && System.nanoTime() - began < WARM_UP_LIMIT_NANOS) {
+        long start = System.nanoTime();
+        BigInteger tested = kernel.count(WARM_UP_RANGE, checkpoint).tested();
+        // Only compiled code tests more than one candidate in a nanosecond.
+        compiled = System.nanoTime() - start < tested.longValue();
+      }
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.nimsum.kernel;
+
+/** The inner loops, in which every candidate has a lane of its own. */
+interface Lanes {
+  /** The heads come in groups of this size. */
+  int HEAD_GROUP = 4;
+
+  /** The lows come in groups of this size, which fill the widest vector. */
+  int LOW_GROUP = 32;
+
+  /** The most heads for one call. A block has at most 987 matches, so their sum fits 16 bits. */
+  int MAX_HEADS = 64;
+
+  /**
+   * Counts the pairs for which {@code n = head | low} has {@code (n & (n << 1)) == 0}.
+   *
+   * @param heads 15-bit values, of which the first {@code headCount} are used
+   */
+  int countWithoutAdjacentOnes(LowBits lows, short[] heads, int headCount);
+
+  /**
+   * Counts the n in {@code first .. first + length - 1} whose products with the multipliers XOR to
+   * zero in their low 32 bits, provided that {@code high} is zero too.
+   */
+  int countZeroXors(int[] multipliers, int first, int length, int high);
+}

@@ -1,0 +1,49 @@
+package dev.nimsum.kernel;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** The low bits of a block's candidates, packed for {@link Lanes}. */
+final class LowBits {
+  static final int WIDTH = 14;
+  static final int LARGEST = (1 << WIDTH) - 1;
+
+  /** Fails the filter, whatever it is joined to. */
+  static final short CLASH = 0b11;
+
+  static final LowBits ALL = new LowBits(IntStream.rangeClosed(0, LARGEST).toArray());
+  static final LowBits WITHOUT_ADJACENT_ONES =
+      new LowBits(IntStream.rangeClosed(0, LARGEST).filter(n -> (n & (n << 1)) == 0).toArray());
+
+  private final int[] values;
+
+  /** One value to a lane, padded with clashes to a whole number of {@link Lanes#LOW_GROUP}. */
+  final short[] lanes;
+
+  /** The same lanes, four to a word. */
+  final long[] words;
+
+  private LowBits(int[] values) {
+    this.values = values;
+    lanes = new short[(values.length + Lanes.LOW_GROUP - 1) / Lanes.LOW_GROUP * Lanes.LOW_GROUP];
+    words = new long[lanes.length / 4];
+    for (int i = 0; i < lanes.length; i++) {
+      lanes[i] = i < values.length ? (short) values[i] : CLASH;
+      words[i / 4] |= (long) lanes[i] << (16 * (i % 4));
+    }
+  }
+
+  /** Returns the number of candidates, padding aside. */
+  int size() {
+    return values.length;
+  }
+
+  LowBits between(int first, int last) {
+    return new LowBits(Arrays.copyOfRange(values, countBelow(first), countBelow(last + 1)));
+  }
+
+  private int countBelow(int value) {
+    int found = Arrays.binarySearch(values, value);
+    return found >= 0 ? found : ~found;
+  }
+}

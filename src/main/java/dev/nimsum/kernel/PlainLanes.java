@@ -1,0 +1,63 @@
+package dev.nimsum.kernel;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** The lanes in plain Java: flat loops over arrays, which the JIT vectorises where it can. */
+final class PlainLanes implements Lanes {
+  /** A one in each of a word's four 16-bit lanes. */
+  private static final long ONES = 0x0001_0001_0001_0001L;
+
+  private static final int[] OFFSETS = IntStream.range(0, 2048).toArray();
+
+  private final int[] xors = new int[OFFSETS.length];
+  private long[] misses = new long[0];
+
+  @Override
+  public int countWithoutAdjacentOnes(LowBits lowBits, short[] heads, int headCount) {
+    long[] lows = lowBits.words;
+    if (misses.length != lows.length) {
+      misses = new long[lows.length];
+    }
+    Arrays.fill(misses, 0);
+    for (int h = 0; h < headCount; h++) {
+      addMisses(lows, heads[h] * ONES, misses);
+    }
+    int missed = 0;
+    for (long four : misses) {
+      // The product's top lane is the sum of all four.
+      missed += (int) ((four * ONES) >>> 48);
+    }
+    return 4 * lows.length * headCount - missed;
+  }
+
+  private static void addMisses(long[] lows, long head, long[] misses) {
+    for (int i = 0; i < lows.length; i++) {
+      long n = lows[i] | head;
+      // Bit 15 of each lane is clear, and adding 0x7FFF carries into it unless the lane is zero.
+      misses[i] += (((n & (n << 1)) + 0x7FFF * ONES) >>> 15) & ONES;
+    }
+  }
+
+  @Override
+  public int countZeroXors(int[] multipliers, int first, int length, int high) {
+    int matches = 0;
+    for (int done = 0; done < length; done += xors.length) {
+      int lanes = Math.min(xors.length, length - done);
+      Arrays.fill(xors, 0);
+      for (int multiplier : multipliers) {
+        addProducts(first + done, multiplier, xors);
+      }
+      for (int i = 0; i < lanes; i++) {
+        matches += (xors[i] | high) == 0 ? 1 : 0;
+      }
+    }
+    return matches;
+  }
+
+  private static void addProducts(int first, int multiplier, int[] xors) {
+    for (int i = 0; i < xors.length; i++) {
+      xors[i] ^= (first + OFFSETS[i]) * multiplier;
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.nimsum.kernel;
+
+import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.XOR;
+
+import java.util.stream.IntStream;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.ShortVector;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/** The lanes on the Vector API. {@link Kernels} loads this class by name, if it can run. */
+final class VectorLanes implements Lanes {
+  static final int BITS = Math.min(512, ShortVector.SPECIES_PREFERRED.vectorBitSize());
+
+  private static final VectorShape SHAPE = VectorShape.forBitSize(BITS);
+  private static final VectorSpecies<Short> SHORTS = SHAPE.withLanes(short.class);
+  private static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
+  private static final int[] LANE_NUMBERS = IntStream.range(0, INTS.length()).toArray();
+
+  @Override
+  public int countWithoutAdjacentOnes(LowBits lowBits, short[] heads, int headCount) {
+    short[] lows = lowBits.lanes;
+    ShortVector one = ShortVector.broadcast(SHORTS, (short) 1);
+    // Four heads at a time: one load feeds four chains that do not wait for each other.
+    ShortVector misses0 = ShortVector.zero(SHORTS);
+    ShortVector misses1 = misses0;
+    ShortVector misses2 = misses0;
+    ShortVector misses3 = misses0;
+    for (int h = 0; h < headCount; h += HEAD_GROUP) {
+      ShortVector head0 = ShortVector.broadcast(SHORTS, heads[h]);
+      ShortVector head1 = ShortVector.broadcast(SHORTS, heads[h + 1]);
+      ShortVector head2 = ShortVector.broadcast(SHORTS, heads[h + 2]);
+      ShortVector head3 = ShortVector.broadcast(SHORTS, heads[h + 3]);
+      for (int i = 0; i < lows.length; i += SHORTS.length()) {
+        ShortVector low = ShortVector.fromArray(SHORTS, lows, i);
+        // n + n is n << 1, and min turns any clash into 1. No helper method: where the JIT does
+        // not inline one, every vector is boxed.
+        ShortVector n0 = low.or(head0);
+        ShortVector n1 = low.or(head1);
+        ShortVector n2 = low.or(head2);
+        ShortVector n3 = low.or(head3);
+        misses0 = misses0.add(n0.and(n0.add(n0)).min(one));
+        misses1 = misses1.add(n1.and(n1.add(n1)).min(one));
+        misses2 = misses2.add(n2.and(n2.add(n2)).min(one));
+        misses3 = misses3.add(n3.and(n3.add(n3)).min(one));
+      }
+    }
+    // The lanes' sum wraps at 16 bits, which is harmless: fewer than 2^16 candidates can match.
+    short misses = misses0.add(misses1).add(misses2).add(misses3).reduceLanes(ADD);
+    return (lows.length * headCount - misses) & 0xFFFF;
+  }
+
+  @Override
+  public int countZeroXors(int[] multipliers, int first, int length, int high) {
+    IntVector n = IntVector.fromArray(INTS, LANE_NUMBERS, 0).add(first);
+    int matches = 0;
+    int done = 0;
+    for (; done + INTS.length() <= length; done += INTS.length()) {
+      IntVector xor = IntVector.zero(INTS);
+      for (int multiplier : multipliers) {
+        xor = xor.lanewise(XOR, n.mul(multiplier));
+      }
+      matches += xor.or(high).eq(0).trueCount();
+      n = n.add(INTS.length());
+    }
+    for (; done < length; done++) {
+      int xor = 0;
+      for (int multiplier : multipliers) {
+        xor ^= (first + done) * multiplier;
+      }
+      matches += (xor | high) == 0 ? 1 : 0;
+    }
+    return matches;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.nimsum.kernel;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out, once per JVM, whether the Vector API is there and fast, and if not, what mends it. */
+final class VectorSupport {
+  private static final int LEAST_BITS = 256;
+
+  static final boolean PRESENT = ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+
+  /** Why the plain kernel is the better one here, or null if it is not. */
+  static final @Nullable String OBSTACLE = findObstacle();
+
+  private VectorSupport() {}
+
+  static Lanes newLanes() {
+    try {
+      return lanesClass().getDeclaredConstructor().newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot load the vector kernel", e);
+    }
+  }
+
+  static int bits() {
+    try {
+      return lanesClass().getDeclaredField("BITS").getInt(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot load the vector kernel", e);
+    }
+  }
+
+  private static Class<? extends Lanes> lanesClass() throws ClassNotFoundException {
+    return Class.forName("dev.nimsum.kernel.VectorLanes").asSubclass(Lanes.class);
+  }
+
+  private static @Nullable String findObstacle() {
+    if (!PRESENT) {
+      return "the JVM lacks the vector module; add the Java option"
+          + " --add-modules=jdk.incubator.vector";
+    }
+    if (!hasOptimizingCompiler()) {
+      return "the C2 compiler is off; use a HotSpot JVM without -Xint, -XX:TieredStopAtLevel or"
+          + " -XX:CompilationMode";
+    }
+    if (bits() < LEAST_BITS) {
+      return "vectors here have only "
+          + bits()
+          + " bits; remove -XX:UseAVX or -XX:MaxVectorSize, or use a CPU with AVX2";
+    }
+    return null;
+  }
+
+  private static boolean hasOptimizingCompiler() {
+    try {
+      HotSpotDiagnosticMXBean vm =
+          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+      return vm.getVMOption("UseCompiler").getValue().equals("true")
+          && vm.getVMOption("TieredStopAtLevel").getValue().equals("4")
+          && !System.getProperty("java.vm.info", "").contains("emulated-client");
+    } catch (RuntimeException | LinkageError notHotSpot) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.nimsum.report;
+
+import static dev.nimsum.report.Figures.duration;
+import static dev.nimsum.report.Figures.lowerCase;
+import static dev.nimsum.report.Figures.metric;
+import static dev.nimsum.report.Figures.plural;
+import static java.util.stream.Collectors.joining;
+
+import dev.nimsum.job.CountResult;
+import dev.nimsum.job.ExecutorReport;
+import dev.nimsum.job.Mismatch;
+import dev.nimsum.kernel.Strategy;
+import dev.nimsum.range.Family;
+import dev.nimsum.range.Range;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+
+/** The summary of a count. */
+public final class CountText {
+  private final StringBuilder text = new StringBuilder();
+
+  private CountText() {}
+
+  public static String of(CountResult result) {
+    return new CountText().write(result);
+  }
+
+  /** Writes an exact count, with its closed form where it has one: {@code 2178309 = F(32)}. */
+  public static String withClosedForm(BigInteger exact, Range range, Family family) {
+    OptionalInt k = range.exponent();
+    return exact + (family.isClassic() && k.isPresent() ? " = F(" + (k.getAsInt() + 2) + ")" : "");
+  }
+
+  private String write(CountResult result) {
+    Range range = new Range(result.from(), result.to());
+    Family family = new Family(result.heaps());
+    String expected = withClosedForm(result.expected(), range, family);
+    text.append(
+        switch (result.verdict()) {
+          case VERIFIED -> expected + ", verified\n";
+          case MISMATCH -> "MISMATCH: counted " + result.count() + ", exact " + expected + "\n";
+          case INCOMPLETE -> "INCOMPLETE: " + result.count() + " so far, exact " + expected + "\n";
+        });
+    if (result.error() != null) {
+      line("stopped", result.error());
+    }
+    if (result.drill() != null) {
+      line("drill", "this run injected the fault '" + result.drill() + "' on purpose");
+    }
+    for (Mismatch mismatch : result.mismatches()) {
+      line("wrong", mismatch.describe());
+    }
+    if (result.mismatchCount() > result.mismatches().size()) {
+      line("wrong", "and " + (result.mismatchCount() - result.mismatches().size()) + " more");
+    }
+    line("range", "losing positions " + family + " for n in " + range);
+    if (result.resumed().signum() > 0) {
+      line("resumed", Range.brief(result.resumed()) + " numbers were already in the ledger");
+    }
+    line(
+        "time",
+        "%s computing, %s start-up, %s waiting for executors"
+            .formatted(
+                duration(result.computeSeconds()),
+                duration(result.startupSeconds()),
+                duration(result.waitSeconds())));
+    if (!result.executors().isEmpty()) {
+      writeWork(result);
+    }
+    return text.toString();
+  }
+
+  private void writeWork(CountResult result) {
+    List<ExecutorReport> executors = result.executors();
+    String rate = metric(result.candidatesPerSecond()) + " candidates/s";
+    if (result.strategy() == Strategy.PRUNE) {
+      rate = metric(result.matchesPerSecond()) + " matches/s, from " + rate + " tested";
+    }
+    line("rate", rate);
+    String kernels =
+        executors.stream()
+            .map(ExecutorReport::kernel)
+            .filter(Objects::nonNull)
+            .distinct()
+            .collect(joining(" and "));
+    line(
+        "kernel",
+        "%s %s, %s on %s"
+            .formatted(
+                kernels,
+                lowerCase(result.strategy()),
+                plural(result.partitions(), "partition"),
+                plural(executors.size(), "executor")));
+    if (executors.stream().anyMatch(executor -> !executor.id().equals("driver"))) {
+      text.append('\n').append(table(executors).toText());
+    }
+  }
+
+  private static Table table(List<ExecutorReport> executors) {
+    Table table =
+        new Table(
+            "executor",
+            "host",
+            "kernel",
+            "tasks",
+            "failed",
+            "tested",
+            "rate/core",
+            "cpu",
+            "gc",
+            "flags");
+    for (ExecutorReport e : executors) {
+      table.add(
+          e.id(),
+          e.host(),
+          Objects.requireNonNullElse(e.kernel(), "-"),
+          e.tasks(),
+          e.failedAttempts(),
+          metric(e.candidates().doubleValue()),
+          metric(e.rate()) + "/s",
+          duration(e.cpuSeconds()),
+          duration(e.gcSeconds()),
+          e.flags().stream().map(Enum::name).collect(joining(" ")));
+    }
+    return table;
+  }
+
+  private void line(String label, String value) {
+    text.append("  %-8s %s\n".formatted(label, Figures.printable(value)));
+  }
+}

@@ -1,0 +1,213 @@
+package dev.nimsum.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileContext;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.StreamCapabilities;
+
+/**
+ * A file or folder on any Hadoop file system.
+ *
+ * <p>All it needs of the store is that a closed file can be renamed, and then appears whole. It
+ * never appends: a file is written under a hidden name, closed and renamed.
+ */
+public final class Location {
+  private static final int MAX_BYTES = 64 << 20;
+  private static final String TEMPORARY = "\\.nimsum-.*\\.tmp";
+
+  private final FileSystem fs;
+  private final Path path;
+
+  private Location(FileSystem fs, Path path) {
+    this.fs = fs;
+    this.path = path;
+  }
+
+  /** Resolves a URI or path. A relative local path starts at {@code workingDirectory}. */
+  public static Location of(String uri, Configuration conf, String workingDirectory) {
+    if (uri.isBlank()) {
+      throw new IllegalArgumentException("a path or URI is empty");
+    }
+    try {
+      // Hadoop would take the colon in a plain name, such as a time of day, for a scheme.
+      Path path = uri.matches("[a-zA-Z][\\w+.-]*:/.*") ? new Path(uri) : new Path(null, null, uri);
+      FileSystem fs = path.getFileSystem(conf);
+      if (fs instanceof LocalFileSystem local) {
+        // The raw one leaves no .crc files. The canonical path writes through a symbolic link.
+        String file = new Path(new Path(workingDirectory), path).toUri().getPath();
+        return new Location(local.getRaw(), new Path(new File(file).getCanonicalPath()));
+      }
+      return new Location(fs, fs.makeQualified(path));
+    } catch (IOException | RuntimeException e) {
+      throw new IllegalArgumentException("cannot use " + uri + ": " + e.getMessage(), e);
+    }
+  }
+
+  public Location resolve(String name) {
+    return new Location(fs, new Path(path, new Path(null, null, name)));
+  }
+
+  public boolean exists() throws IOException {
+    return fs.exists(path);
+  }
+
+  public boolean isFolder() throws IOException {
+    return exists() && fs.getFileStatus(path).isDirectory();
+  }
+
+  /** Returns the sorted names in this folder, hidden ones aside; none if it does not exist. */
+  public List<String> list() throws IOException {
+    if (!exists()) {
+      return List.of();
+    }
+    return Arrays.stream(fs.listStatus(path))
+        .map(file -> file.getPath().getName())
+        .filter(name -> !name.startsWith("."))
+        .sorted()
+        .toList();
+  }
+
+  /** Reads text in UTF-8, or in the UTF-16 that a Windows shell's redirection writes. */
+  public String read() throws IOException {
+    requireOrdinaryFile();
+    try (InputStream file = fs.open(path);
+        BOMInputStream in =
+            BOMInputStream.builder()
+                .setInputStream(file)
+                .setByteOrderMarks(
+                    ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get()) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new IOException("it is larger than " + (MAX_BYTES >> 20) + " MB");
+      }
+      return new String(bytes, in.hasBOM() ? in.getBOMCharsetName() : UTF_8.name());
+    }
+  }
+
+  /** Replaces the file. A reader sees the old text or the new; a failure leaves the old. */
+  public void write(String text) throws IOException {
+    Location temporary = temporarySibling();
+    try {
+      temporary.create(text);
+      temporary.renameTo(path);
+    } catch (IOException | FSError e) {
+      temporary.deleteQuietly();
+      throw new IOException("cannot write " + this + ": " + reason(e), e);
+    }
+  }
+
+  /**
+   * Tries a write beside this file and leaves the file itself alone.
+   *
+   * @throws IllegalArgumentException if the place is unfit
+   * @throws IOException if the store cannot be reached
+   */
+  public void requireWritable() throws IOException {
+    try {
+      requireOrdinaryFile();
+      Location temporary = temporarySibling();
+      try {
+        temporary.create("\n");
+      } finally {
+        temporary.deleteQuietly();
+      }
+    } catch (IOException | FSError e) {
+      String message = "cannot write " + this + ": " + reason(e);
+      if (e instanceof SocketException
+          || e instanceof SocketTimeoutException
+          || e instanceof FSError) {
+        throw new IOException(message, e);
+      }
+      throw new IllegalArgumentException(message, e);
+    }
+  }
+
+  /** Deletes this file if it can. For files whose staying does no harm. */
+  public void deleteQuietly() {
+    try {
+      fs.delete(path, false);
+    } catch (IOException ignored) {
+      // The next run tries again.
+    }
+  }
+
+  /** Deletes what killed writers left in this folder, once no live one can still be at it. */
+  public void deleteStaleTemporaries() {
+    long anHourAgo = System.currentTimeMillis() - 3_600_000;
+    try {
+      for (FileStatus file : fs.listStatus(path, found -> found.getName().matches(TEMPORARY))) {
+        if (file.getModificationTime() < anHourAgo) {
+          fs.delete(file.getPath(), false);
+        }
+      }
+    } catch (IOException ignored) {
+      // The next run tries again.
+    }
+  }
+
+  private void requireOrdinaryFile() throws IOException {
+    // A rename would replace a device, such as /dev/null, and a pipe would block a read.
+    boolean special =
+        fs instanceof RawLocalFileSystem local && exists() && !local.pathToFile(path).isFile();
+    if (special || isFolder()) {
+      throw new IOException("it is not an ordinary file");
+    }
+  }
+
+  private Location temporarySibling() {
+    return new Location(fs, new Path(path.getParent(), ".nimsum-" + UUID.randomUUID() + ".tmp"));
+  }
+
+  private void create(String text) throws IOException {
+    try (FSDataOutputStream out = fs.create(path, false)) {
+      out.write(text.getBytes(UTF_8));
+      if (out.hasCapability(StreamCapabilities.HSYNC)) {
+        out.hsync();
+      }
+    }
+  }
+
+  private void renameTo(Path target) throws IOException {
+    try {
+      if (fs.rename(path, target)) {
+        return;
+      }
+    } catch (FileAlreadyExistsException ignored) {
+      // S3A throws where HDFS returns false.
+    }
+    FileContext.getFileContext(fs.getUri(), fs.getConf())
+        .rename(path, target, Options.Rename.OVERWRITE);
+  }
+
+  private static String reason(Throwable failure) {
+    String message = String.valueOf(ExceptionUtils.getRootCause(failure).getMessage());
+    return message.lines().findFirst().orElse("").replaceFirst("\\S*" + TEMPORARY + " ?", "");
+  }
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.nimsum.submit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Drains spark-submit's output, and keeps the driver's id and the last lines that say anything. */
+final class SubmissionLog {
+  private static final int KEPT_LINES = 10;
+  private static final Pattern ID = Pattern.compile("driver-[0-9]+-[0-9]+|application_[0-9_]+");
+
+  private final Deque<String> lastLines = new ArrayDeque<>();
+  private @Nullable String submissionId;
+
+  SubmissionLog(Process process, Consumer<String> echo) {
+    Thread reader = new Thread(() -> drain(process, echo), "spark-submit output");
+    reader.setDaemon(true);
+    reader.start();
+  }
+
+  private void drain(Process process, Consumer<String> echo) {
+    try (BufferedReader lines = process.inputReader(UTF_8)) {
+      for (String line; (line = lines.readLine()) != null; ) {
+        echo.accept(line);
+        keep(line);
+      }
+    } catch (IOException ignored) {
+      // The process was ended.
+    }
+  }
+
+  private synchronized void keep(String line) {
+    Matcher id = ID.matcher(line);
+    if (submissionId == null && id.find()) {
+      submissionId = id.group();
+    }
+    if (!line.matches("\\s*(at .*|\\.\\.\\. .*)?|.* INFO (?!ClientEndpoint).*")) {
+      lastLines.add(line.strip());
+    }
+    if (lastLines.size() > KEPT_LINES) {
+      lastLines.removeFirst();
+    }
+  }
+
+  synchronized @Nullable String submissionId() {
+    return submissionId;
+  }
+
+  synchronized List<String> lastLines() {
+    return List.copyOf(lastLines);
+  }
+}

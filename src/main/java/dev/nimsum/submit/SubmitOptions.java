@@ -1,0 +1,129 @@
+package dev.nimsum.submit;
+
+import dev.nimsum.job.SparkSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Unmatched;
+
+/** The user's spark-submit options, and what conf/ adds to them without overriding any. */
+public final class SubmitOptions {
+  private static final String DRIVER_OPTIONS = "spark.driver.extraJavaOptions";
+  private static final String EXECUTOR_OPTIONS = "spark.executor.extraJavaOptions";
+
+  /** The few options that matter here. spark-submit gets them all, as they were typed. */
+  private static final class Known {
+    @Option(names = {"--conf", "-c"})
+    Map<String, String> conf = new HashMap<>();
+
+    @Option(names = "--properties-file")
+    @Nullable Path propertiesFile;
+
+    @Option(names = "--load-spark-defaults")
+    boolean loadSparkDefaults;
+
+    @Option(names = "--master")
+    @Nullable String master;
+
+    @Option(names = "--deploy-mode")
+    @Nullable String deployMode;
+
+    @Option(names = "--driver-java-options")
+    @Nullable String driverJavaOptions;
+
+    @Option(names = "--supervise")
+    boolean supervise;
+
+    
+  }
+
+  private final List<String> typed;
+  private final Map<String, String> settings = new HashMap<>();
+
+  /** Works out the settings in spark-submit's order: flags, then --conf, then the file. */
+  public SubmitOptions(List<String> typed, Path sparkDefaults) throws IOException {
+    this.typed = typed;
+    Known known = new Known();
+    new CommandLine(known)
+        .setUnmatchedArgumentsAllowed(true).setOverwrittenOptionsAllowed(true)
+        .setPosixClusteredShortOptionsAllowed(false)
+        .setExpandAtFiles(false)
+        .parseArgs(typed.toArray(String[]::new));
+    if ((known.propertiesFile == null || known.loadSparkDefaults) && Files.exists(sparkDefaults)) {
+      settings.putAll(SparkSettings.readProperties(sparkDefaults.toUri().toURL()));
+    }
+    if (known.propertiesFile != null) {
+      if (!Files.isRegularFile(known.propertiesFile)) {
+        throw new IllegalArgumentException("no properties file at " + known.propertiesFile);
+      }
+      settings.putAll(SparkSettings.readProperties(known.propertiesFile.toUri().toURL()));
+    }
+    settings.putAll(known.conf);
+    override("spark.master", known.master);
+    override("spark.submit.deployMode", known.deployMode);
+    override(DRIVER_OPTIONS, known.driverJavaOptions);
+    if (known.supervise || Boolean.parseBoolean(settings.get("spark.driver.supervise"))) {
+      throw new IllegalArgumentException(
+          "--supervise would restart a driver that found a mismatch, and so hide it;"
+              + " use --ledger and submit again instead");
+    }
+  }
+
+  private void override(String key, @Nullable String value) {
+    if (value != null) {
+      settings.put(key, value);
+    }
+  }
+
+  public String master() {
+    return settings.getOrDefault("spark.master", "local[*]");
+  }
+
+  public boolean isClusterMode() {
+    return Objects.equals(settings.get("spark.submit.deployMode"), "cluster");
+  }
+
+  /** Returns the jar's place on the cluster, if the user put it there. */
+  @Nullable String remoteJar() {
+    return settings.get("spark.nimsum.jar");
+  }
+
+  /** Returns the user's options, followed by the defaults that they leave room for. */
+  List<String> withDefaults() {
+    Map<String, String> defaults = SparkSettings.defaults();
+    // Standalone cluster mode ignores defaultJavaOptions, so they go before the user's own.
+    String driver = joined(defaults.remove("spark.driver.defaultJavaOptions"), DRIVER_OPTIONS);
+    String executor =
+        joined(defaults.remove("spark.executor.defaultJavaOptions"), EXECUTOR_OPTIONS);
+    defaults.put(SparkSettings.WORKING_DIRECTORY, System.getProperty("user.dir"));
+    defaults.keySet().removeAll(settings.keySet());
+    defaults.put(EXECUTOR_OPTIONS, executor);
+
+    List<String> options = new ArrayList<>(typed);
+    defaults.forEach((key, value) -> options.addAll(List.of("--conf", key + "=" + value)));
+    options.addAll(List.of("--driver-java-options", driver));
+    return options;
+  }
+
+  private String joined(@Nullable String ours, String usersKey) {
+    return (Objects.requireNonNullElse(ours, "") + " " + settings.getOrDefault(usersKey, ""))
+        .strip();
+  }
+
+  /** Returns options that run a small command on this machine, with the user's storage set-up. */
+  List<String> forLocalErrand() {
+    List<String> options = new ArrayList<>(typed);
+    options.addAll(List.of("--master", "local[1]", "--deploy-mode", "client"));
+    // The driver's own options, such as an agent, may not work on this machine.
+    options.addAll(List.of("--driver-java-options", "-XX:TieredStopAtLevel=1"));
+    return options;
+  }
+}
