@@ -1,10 +1,12 @@
 package dev.nimsum.job;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.SparkConf;
 import org.apache.spark.TaskKilled;
@@ -25,7 +27,7 @@ public final class ExecutorWatch extends SparkListener {
   private final int coresPerTask;
   private final Map<String, Integer> slotsByExecutor = new ConcurrentHashMap<>();
   private final AtomicInteger changes = new AtomicInteger();
-  private final Queue<TaskInfo> failedAttempts = new ConcurrentLinkedQueue<>();
+  private final BlockingQueue<TaskInfo> failedAttempts = new LinkedBlockingQueue<>();
 
   @SuppressWarnings("StaticAssignmentInConstructor") // Spark does not hand the instance back.
   public ExecutorWatch(SparkConf conf) {
@@ -71,7 +73,10 @@ public final class ExecutorWatch extends SparkListener {
     return changes.get();
   }
 
-  @Nullable TaskInfo pollFailedAttempt() {
-    return failedAttempts.poll();
+  /** Returns the attempts that failed since the last call. */
+  List<TaskInfo> takeFailedAttempts() {
+    List<TaskInfo> taken = new ArrayList<>();
+    failedAttempts.drainTo(taken);
+    return taken;
   }
 }

@@ -99,7 +99,7 @@ final class RunLog {
 
   /** Does what is due every moment, and throws if the run cannot or should not go on. */
   void tick(Cluster cluster) throws IOException, UnfinishedException {
-    for (TaskInfo failed; (failed = cluster.watch().pollFailedAttempt()) != null; ) {
+    for (TaskInfo failed : cluster.watch().takeFailedAttempts()) {
       stats.addFailedAttempt(failed.executorId(), failed.host());
     }
     if (checkpoint != null) {

@@ -81,9 +81,9 @@ final class ClassicKernel implements Kernel {
 
   /** Returns the first block from this one on that the strategy visits. */
   private BigInteger skip(BigInteger block) {
-    for (BigInteger clashes; prune && (clashes = clashes(block)).signum() != 0; ) {
+    while (prune && clashes(block).signum() != 0) {
       // Nothing can match until a carry clears the highest clash.
-      int lowerOne = clashes.bitLength() - 2;
+      int lowerOne = clashes(block).bitLength() - 2;
       block = block.shiftRight(lowerOne).add(ONE).shiftLeft(lowerOne);
     }
     return block;

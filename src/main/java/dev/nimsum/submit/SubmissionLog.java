@@ -28,7 +28,7 @@ final class SubmissionLog {
 
   private void drain(Process process, Consumer<String> echo) {
     try (BufferedReader lines = process.inputReader(UTF_8)) {
-      for (String line; (line = lines.readLine()) != null; ) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         echo.accept(line);
         keep(line);
       }

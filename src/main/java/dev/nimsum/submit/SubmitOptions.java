@@ -12,7 +12,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Unmatched;
 
 /** The user's spark-submit options, and what conf/ adds to them without overriding any. */
 public final class SubmitOptions {
@@ -41,8 +40,6 @@ public final class SubmitOptions {
 
     @Option(names = "--supervise")
     boolean supervise;
-
-    
   }
 
   private final List<String> typed;
@@ -53,7 +50,8 @@ public final class SubmitOptions {
     this.typed = typed;
     Known known = new Known();
     new CommandLine(known)
-        .setUnmatchedArgumentsAllowed(true).setOverwrittenOptionsAllowed(true)
+        .setUnmatchedArgumentsAllowed(true)
+        .setOverwrittenOptionsAllowed(true)
         .setPosixClusteredShortOptionsAllowed(false)
         .setExpandAtFiles(false)
         .parseArgs(typed.toArray(String[]::new));
