@@ -19,36 +19,43 @@ final class VectorLanes implements Lanes {
   private static final int[] LANE_NUMBERS = IntStream.range(0, INTS.length()).toArray();
 
   @Override
-  public int countWithoutAdjacentOnes(LowBits lowBits, short[] heads, int headCount) {
-    short[] lows = lowBits.lanes;
+  public int countWithoutAdjacentOnes(LowBits lows, short[] heads, int headCount) {
+    int matches = 0;
+    for (int first = 0; first < headCount; first += HEAD_GROUP) {
+      matches += countGroup(lows.lanes, heads, first);
+    }
+    return matches;
+  }
+
+  /**
+   * Takes four heads at a time: one load feeds four chains that do not wait for each other. It must
+   * stay one loop without helpers: Java 17 boxes a vector that lives across two nested loops.
+   */
+  private static int countGroup(short[] lows, short[] heads, int first) {
+    ShortVector head0 = ShortVector.broadcast(SHORTS, heads[first]);
+    ShortVector head1 = ShortVector.broadcast(SHORTS, heads[first + 1]);
+    ShortVector head2 = ShortVector.broadcast(SHORTS, heads[first + 2]);
+    ShortVector head3 = ShortVector.broadcast(SHORTS, heads[first + 3]);
     ShortVector one = ShortVector.broadcast(SHORTS, (short) 1);
-    // Four heads at a time: one load feeds four chains that do not wait for each other.
     ShortVector misses0 = ShortVector.zero(SHORTS);
     ShortVector misses1 = misses0;
     ShortVector misses2 = misses0;
     ShortVector misses3 = misses0;
-    for (int h = 0; h < headCount; h += HEAD_GROUP) {
-      ShortVector head0 = ShortVector.broadcast(SHORTS, heads[h]);
-      ShortVector head1 = ShortVector.broadcast(SHORTS, heads[h + 1]);
-      ShortVector head2 = ShortVector.broadcast(SHORTS, heads[h + 2]);
-      ShortVector head3 = ShortVector.broadcast(SHORTS, heads[h + 3]);
-      for (int i = 0; i < lows.length; i += SHORTS.length()) {
-        ShortVector low = ShortVector.fromArray(SHORTS, lows, i);
-        // n + n is n << 1, and min turns any clash into 1. No helper method: where the JIT does
-        // not inline one, every vector is boxed.
-        ShortVector n0 = low.or(head0);
-        ShortVector n1 = low.or(head1);
-        ShortVector n2 = low.or(head2);
-        ShortVector n3 = low.or(head3);
-        misses0 = misses0.add(n0.and(n0.add(n0)).min(one));
-        misses1 = misses1.add(n1.and(n1.add(n1)).min(one));
-        misses2 = misses2.add(n2.and(n2.add(n2)).min(one));
-        misses3 = misses3.add(n3.and(n3.add(n3)).min(one));
-      }
+    for (int i = 0; i < lows.length; i += SHORTS.length()) {
+      ShortVector low = ShortVector.fromArray(SHORTS, lows, i);
+      ShortVector n0 = low.or(head0);
+      ShortVector n1 = low.or(head1);
+      ShortVector n2 = low.or(head2);
+      ShortVector n3 = low.or(head3);
+      // n + n is n << 1, and min turns any clash into 1.
+      misses0 = misses0.add(n0.and(n0.add(n0)).min(one));
+      misses1 = misses1.add(n1.and(n1.add(n1)).min(one));
+      misses2 = misses2.add(n2.and(n2.add(n2)).min(one));
+      misses3 = misses3.add(n3.and(n3.add(n3)).min(one));
     }
     // The lanes' sum wraps at 16 bits, which is harmless: fewer than 2^16 candidates can match.
     short misses = misses0.add(misses1).add(misses2).add(misses3).reduceLanes(ADD);
-    return (lows.length * headCount - misses) & 0xFFFF;
+    return (lows.length * HEAD_GROUP - misses) & 0xFFFF;
   }
 
   @Override
