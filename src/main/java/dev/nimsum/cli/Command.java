@@ -1,5 +1,6 @@
 package dev.nimsum.cli;
 
+import dev.nimsum.job.SparkSettings;
 import dev.nimsum.storage.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -42,6 +43,12 @@ abstract class Command implements Callable<Integer> {
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
+  }
+
+  /** Returns the settings by which Spark would find a URI. */
+  final SparkSettings storageSettings() throws IOException {
+    Logging.configure(verbose);
+    return new SparkSettings(null);
   }
 
   final Terminal terminal() {

@@ -1,7 +1,9 @@
 package dev.nimsum.cli;
 
+import dev.nimsum.game.Game;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
+import dev.nimsum.scaling.SweepRequest;
 import java.math.BigInteger;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -55,6 +57,26 @@ final class Converters {
     }
   }
 
+  static final class GameName extends Reader<Game> {
+    static final String HELP =
+        "nim, squares, kayles, dawsons-chess, dawsons-kayles, subtract:1,3,4 or an octal code"
+            + " such as 0.77.";
+
+    @Override
+    Game read(String text) {
+      String[] parts = text.strip().split(":", 2);
+      return parts.length == 2 && parts[0].equalsIgnoreCase("subtract")
+          ? Game.subtraction(NumberLists.parseInts(parts[1], 0, Integer.MAX_VALUE))
+          : Game.named(text);
+    }
+  }
+
+  static final class HeapSize extends Bounded {
+    HeapSize() {
+      super(0, Game.MAX_HEAP);
+    }
+  }
+
   static final class Exponent extends Bounded {
     Exponent() {
       super(0, Range.MAX_EXPONENT);
@@ -69,7 +91,7 @@ final class Converters {
 
   static final class Repeats extends Bounded {
     Repeats() {
-      super(1, 1000);
+      super(1, SweepRequest.MAX_REPEATS);
     }
   }
 

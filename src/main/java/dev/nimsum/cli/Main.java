@@ -29,6 +29,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ExactCommand.class,
       ListCommand.class,
       VerifyCommand.class,
+      ScaleCommand.class,
+      ReportCommand.class,
+      SolveCommand.class,
+      GrundyCommand.class,
       CommandLine.HelpCommand.class
     },
     footer = {

@@ -1,11 +1,13 @@
 package dev.nimsum.cli;
 
+import dev.nimsum.game.Game;
 import dev.nimsum.job.Monitor;
 import dev.nimsum.report.Figures;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 
 /** Progress and warnings on standard error: a bar on a terminal, and sparse lines in a log. */
 final class Terminal implements Monitor {
@@ -72,6 +74,19 @@ final class Terminal implements Monitor {
     clear();
     err.println("nimsum: " + Figures.printable(message));
     err.flush();
+  }
+
+  /** Computes something about a game, with progress shown. */
+  <T> T watch(Game game, Function<Game, T> computation) {
+    long began = System.nanoTime();
+    try {
+      return computation.apply(
+          game.reportingTo(
+              (heaps, goal) ->
+                  progress(new Progress(heaps, goal, (System.nanoTime() - began) / 1e9, "heaps"))));
+    } finally {
+      clear();
+    }
   }
 
   /** Removes the bar, before anything else is printed. */

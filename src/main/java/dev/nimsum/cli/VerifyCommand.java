@@ -2,11 +2,11 @@ package dev.nimsum.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.nimsum.job.CountResult;
-import dev.nimsum.job.SparkSettings;
+import dev.nimsum.job.Verdict;
 import dev.nimsum.report.CountText;
+import dev.nimsum.report.SweepText;
+import dev.nimsum.scaling.Sweep;
 import dev.nimsum.storage.Json;
-import dev.nimsum.storage.Location;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -34,26 +34,30 @@ final class VerifyCommand extends Command {
 
   @Override
   public Integer call() throws IOException {
-    Logging.configure(verbose);
-    Location place = new SparkSettings(null).locate(uri);
-    try {
-      return show(Json.parse(place.read()));
-    } catch (IOException | IllegalArgumentException e) {
-      String cause = e instanceof FileNotFoundException ? "it does not exist" : e.getMessage();
-      throw new IOException("no readable result at " + place + ": " + cause, e);
-    }
+    return ExitCode.of(StoredResult.read(storageSettings().locate(uri), this::show));
   }
 
-  private int show(JsonNode stored) throws IOException {
+  private Verdict show(JsonNode stored) throws IOException {
     String storedId = stored.path("runId").asText();
     if (runId != null && !runId.equals(storedId)) {
       throw new IOException("it is the result of another run, " + storedId);
     }
+    Verdict verdict = stored.has("trials") ? showSweep(stored) : showCount(stored);
+    terminal().tell("run " + storedId + ", started " + stored.path("startedAt").asText());
+    return verdict;
+  }
+
+  private Verdict showSweep(JsonNode stored) throws IOException {
+    Sweep sweep = Sweep.read(stored);
+    print(stored, out -> out.print(new SweepText(sweep)));
+    return sweep.verdict();
+  }
+
+  private Verdict showCount(JsonNode stored) throws IOException {
     CountResult result = Json.bind(stored, CountResult.class);
     result.requireConsistent();
     print(stored, out -> out.print(CountText.of(result)));
-    terminal().tell("run " + storedId + ", started " + result.startedAt());
     result.warnings().forEach(terminal()::tell);
-    return ExitCode.of(result.verdict());
+    return result.verdict();
   }
 }

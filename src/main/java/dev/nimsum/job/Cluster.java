@@ -11,6 +11,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 /** A running Spark context and the cores it has. It never waits for them without a limit. */
 public final class Cluster implements AutoCloseable {
   private static final long POLL_MILLIS = 20;
+  private static final Duration QUIET = Duration.ofSeconds(5);
 
   /** A slow machine may need this long to start Spark, however little the user wants to wait. */
   private static final Duration LEAST_START_UP = Duration.ofSeconds(30);
@@ -72,8 +73,8 @@ public final class Cluster implements AutoCloseable {
     return borrowed ? spark.defaultParallelism() : watch.slots();
   }
 
-  /** Waits for {@code cores}, and tells whether they came in time. */
-  public boolean awaitCores(int cores, Monitor monitor)
+  /** Waits for {@code cores}, and fails if they do not come in time. */
+  public void requireCores(int cores, Monitor monitor)
       throws UnfinishedException, InterruptedException {
     long began = System.nanoTime();
     boolean told = false;
@@ -89,13 +90,23 @@ public final class Cluster implements AutoCloseable {
       Thread.sleep(POLL_MILLIS);
     }
     lastHadCores = System.nanoTime();
-    return slots() >= cores;
+    if (slots() < cores) {
+      throw starved(cores);
+    }
   }
 
-  public void requireCores(int cores, Monitor monitor)
-      throws UnfinishedException, InterruptedException {
-    if (!awaitCores(cores, monitor)) {
-      throw starved(cores);
+  /** Waits until no executor has come or gone for a while: Spark cannot say how many will. */
+  public void awaitStragglers(Monitor monitor) throws UnfinishedException, InterruptedException {
+    long began = System.nanoTime();
+    long lastChange = began;
+    for (int seen = watch.changes();
+        !hasPassed(QUIET, lastChange) && !hasPassed(patience, began); ) {
+      monitor.throwIfStopRequested();
+      Thread.sleep(POLL_MILLIS);
+      if (seen != watch.changes()) {
+        seen = watch.changes();
+        lastChange = System.nanoTime();
+      }
     }
   }
 
@@ -112,7 +123,7 @@ public final class Cluster implements AutoCloseable {
   private void requireRunning() throws UnfinishedException {
     if (spark.sc().isStopped()) {
       throw new UnfinishedException(
-          "Spark stopped: " + spark.master() + " is unreachable or ended the application");
+          "Spark stopped: " + master() + " is unreachable or ended the application");
     }
   }
 
@@ -121,11 +132,15 @@ public final class Cluster implements AutoCloseable {
         ("%s gave %d of %d cores within %d s (--wait). Check that workers are up, can reach this"
                 + " driver, and have spark.executor.cores and spark.executor.memory (%s) free")
             .formatted(
-                spark.master(),
+                master(),
                 slots(),
                 cores,
                 patience.toSeconds(),
                 spark.getConf().get("spark.executor.memory", "1g")));
+  }
+
+  private String master() {
+    return SparkSettings.withoutCredentials(spark.master());
   }
 
   private static boolean hasPassed(Duration duration, long sinceNanos) {

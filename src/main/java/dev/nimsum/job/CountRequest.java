@@ -19,6 +19,11 @@ public record CountRequest(
   private static final int MAX_WORK_EXPONENT = 72;
 
   public CountRequest {
+    requireFeasible(range, workload);
+  }
+
+  /** Refuses a count that no cluster could finish. */
+  public static void requireFeasible(Range range, Workload workload) {
     if (workload.measure().work(range).compareTo(BigInteger.ONE.shiftLeft(MAX_WORK_EXPONENT)) > 0) {
       boolean couldPrune = workload.strategy() == Strategy.SCAN && workload.family().isClassic();
       throw new IllegalArgumentException(

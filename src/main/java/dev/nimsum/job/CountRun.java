@@ -76,12 +76,11 @@ public final class CountRun {
   private @Nullable String count(Cluster cluster, @Nullable Integer cores)
       throws InterruptedException {
     double started = uptimeSeconds();
-    // With dynamic allocation no executor comes until there is a task for it.
-    boolean elastic = Boolean.parseBoolean(settings.get("spark.dynamicAllocation.enabled"));
+
     try {
       try {
         if (job.hasWork()) {
-          cluster.requireCores(cores != null ? cores : elastic ? 0 : 1, monitor);
+          cluster.requireCores(cores != null ? cores : settings.isElastic() ? 0 : 1, monitor);
         }
       } finally {
         timing = new Timing(started, uptimeSeconds() - started);

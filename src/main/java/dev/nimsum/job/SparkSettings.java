@@ -13,9 +13,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.TreeMap;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.package$;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -23,6 +25,8 @@ import scala.Tuple2;
 public final class SparkSettings {
   /** Where the user was; in cluster mode the driver runs somewhere else. */
   public static final String WORKING_DIRECTORY = "spark.nimsum.workingDirectory";
+
+  public static final String ERRAND = "spark.nimsum.errand";
 
   private static final String ALL_LOCAL_CORES = "local[*]";
   private static final String MASTER =
@@ -91,8 +95,37 @@ public final class SparkSettings {
     return settings;
   }
 
+  public static String sparkVersion() {
+    return package$.MODULE$.SPARK_VERSION();
+  }
+
+  /** Returns the master as it may be shown and stored. */
   public String master() {
-    return conf.get("spark.master");
+    return withoutCredentials(conf.get("spark.master"));
+  }
+
+  static String withoutCredentials(String url) {
+    return url.replaceAll("//[^/]*@", "//").replaceAll("\\?.*", "");
+  }
+
+  /** Tells whether executors come only when there are tasks for them. */
+  public boolean isElastic() {
+    return !isLocal() && conf.getBoolean("spark.dynamicAllocation.enabled", false);
+  }
+
+  /** Tells whether this JVM only checks something for a driver that will run elsewhere. */
+  public boolean isErrand() {
+    return conf.contains(ERRAND);
+  }
+
+  /** Returns the most real cores that the application can get, as far as the settings tell. */
+  public int coreLimit() {
+    if (isErrand() || !isLocal()) {
+      return conf.getInt("spark.cores.max", Integer.MAX_VALUE);
+    }
+    int processors = Runtime.getRuntime().availableProcessors();
+    String threads = master().replaceAll("local\\[?([0-9*]*).*", "$1");
+    return Math.min(processors, threads.equals("*") ? processors : NumberUtils.toInt(threads, 1));
   }
 
   public boolean isLocal() {

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A run could not finish. The message is one line for the operator. */
 public final class UnfinishedException extends Exception {
-  UnfinishedException(String message) {
+  public UnfinishedException(String message) {
     this(message, null);
   }
 

@@ -37,6 +37,9 @@ final class Table {
   }
 
   String toHtml() {
+    if (isEmpty()) {
+      return "";
+    }
     StringBuilder html = new StringBuilder("<div class=\"scroll\"><table>\n");
     for (int i = 0; i < rows.size(); i++) {
       String tag = i == 0 ? "th" : "td";

@@ -68,6 +68,10 @@ public final class Location {
     return new Location(fs, new Path(path, new Path(null, null, name)));
   }
 
+  public String name() {
+    return path.getName();
+  }
+
   public boolean exists() throws IOException {
     return fs.exists(path);
   }

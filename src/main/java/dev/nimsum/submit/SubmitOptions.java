@@ -120,6 +120,7 @@ public final class SubmitOptions {
   List<String> forLocalErrand() {
     List<String> options = new ArrayList<>(typed);
     options.addAll(List.of("--master", "local[1]", "--deploy-mode", "client"));
+    options.addAll(List.of("--conf", SparkSettings.ERRAND + "=true"));
     // The driver's own options, such as an agent, may not work on this machine.
     options.addAll(List.of("--driver-java-options", "-XX:TieredStopAtLevel=1"));
     return options;

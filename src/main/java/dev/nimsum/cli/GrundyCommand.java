@@ -1,0 +1,75 @@
+package dev.nimsum.cli;
+
+import dev.nimsum.game.Game;
+import dev.nimsum.game.GrundyValues;
+import dev.nimsum.game.Period;
+import dev.nimsum.report.GameText;
+import dev.nimsum.storage.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+    name = "grundy",
+    description = "Give a game's Grundy values, and prove their period.",
+    footer = {
+      "%nExamples:",
+      "  nimsum grundy kayles --up-to 100",
+      "  nimsum grundy 0.156 --period",
+      "  nimsum grundy subtract:2,5,7 --period --json"
+    })
+final class GrundyCommand extends Command {
+  @Parameters(
+      paramLabel = "GAME",
+      converter = Converters.GameName.class,
+      description = Converters.GameName.HELP)
+  Game game;
+
+  @Option(
+      names = "--up-to",
+      paramLabel = "N",
+      order = 1,
+      converter = Converters.HeapSize.class,
+      description =
+          "The last heap, up to 10,000,000; up to 262,144 where moves split heaps and no period is"
+              + " proved. Default: 99.")
+  int upTo = 99;
+
+  @Option(
+      names = "--period",
+      order = 2,
+      description = "Look for a period, also past N, and give it only if it is proved.")
+  boolean seekPeriod;
+
+  @Override
+  public Integer call() {
+    GrundyValues table =
+        terminal()
+            .watch(
+                game,
+                watched -> seekPeriod ? watched.grundyWithPeriod(upTo) : watched.grundy(upTo));
+    int[] values = IntStream.rangeClosed(0, upTo).map(table::valueOf).toArray();
+    Map<String, @Nullable Object> result = new LinkedHashMap<>();
+    result.put("schema", Json.SCHEMA);
+    result.put("game", game.toString());
+    if (seekPeriod) {
+      result.put("period", table.period().map(Period::length).orElse(null));
+      result.put("preperiod", table.period().map(Period::preperiod).orElse(null));
+      result.put("searchedUpTo", table.computedUpTo());
+    }
+    result.put("values", values);
+    print(
+        result,
+        out -> {
+          GameText.print(values, out);
+          if (seekPeriod) {
+            out.println(GameText.periodOf(table));
+          }
+        });
+    return ExitCode.OK;
+  }
+}

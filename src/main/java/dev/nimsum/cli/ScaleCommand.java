@@ -1,0 +1,136 @@
+package dev.nimsum.cli;
+
+import dev.nimsum.job.SparkSettings;
+import dev.nimsum.report.SamplesCsv;
+import dev.nimsum.report.SweepPage;
+import dev.nimsum.report.SweepText;
+import dev.nimsum.scaling.Mode;
+import dev.nimsum.scaling.Setting;
+import dev.nimsum.scaling.Sweep;
+import dev.nimsum.scaling.SweepFolder;
+import dev.nimsum.scaling.SweepRequest;
+import dev.nimsum.scaling.SweepRun;
+import dev.nimsum.storage.Location;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+    name = "scale",
+    description = "Measure how the time changes with the cores or the exponent.",
+    footer = {
+      "%nExamples:",
+      "  nimsum scale --mode strong --output strong",
+      "  nimsum scale --mode weak -k 36 --cores 1,2 --output weak",
+      "  nimsum scale --mode exponent --exponents 36..40 --output growth"
+    })
+final class ScaleCommand extends SparkCommand {
+  @Option(
+      names = "--mode",
+      paramLabel = "strong|weak|exponent",
+      order = 1,
+      required = true,
+      description = "More cores on one range, more cores with more work, or larger exponents.")
+  Mode mode;
+
+  @Option(
+      names = {"-k", "--exponent"},
+      paramLabel = "K",
+      order = 2,
+      converter = Converters.Exponent.class,
+      description = "The range 1..2^K; with weak, each core's work. Default: about a second's.")
+  @Nullable Integer exponent;
+
+  @Option(
+      names = "--cores",
+      paramLabel = "N,N",
+      order = 3,
+      description = "The core counts. Default: powers of two, and all the cores.")
+  @Nullable String cores;
+
+  @Option(
+      names = "--exponents",
+      paramLabel = "K..K",
+      order = 4,
+      description = "The exponents of an exponent sweep. Default: four that take seconds.")
+  @Nullable String exponents;
+
+  @Option(
+      names = "--repeats",
+      paramLabel = "R",
+      order = 5,
+      converter = Converters.Repeats.class,
+      description = "Trials for each point. Default: 6, the fewest for a 95%% interval.")
+  int repeats = 6;
+
+  @Option(
+      names = "--output",
+      paramLabel = "DIR",
+      order = 30,
+      required = true,
+      description = "A folder, local or at any Hadoop URI. An unfinished sweep there is continued.")
+  String output;
+
+  @Override
+  String output() {
+    return output;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    SweepRequest request =
+        new SweepRequest(
+            mode,
+            list("--cores", cores, 1, Setting.MAX_CORES),
+            exponents(),
+            repeats,
+            strategy,
+            kernel,
+            fault);
+    SparkSettings settings = settings();
+    Location place = settings.locate(output);
+    SweepFolder folder =
+        new SweepFolder(
+            place,
+            Map.of(
+                "samples.csv",
+                SamplesCsv::of,
+                "report.html",
+                sweep -> SweepPage.of(Map.of(place.name(), sweep))));
+    Terminal terminal = terminal();
+    SweepRun run = new SweepRun(runId, request, settings, folder, terminal);
+    if (dryRun) {
+      return endDryRun();
+    }
+    Signals.trap();
+    Sweep outcome =
+        run.run(patience(), sweep -> print(sweep, out -> out.print(new SweepText(sweep))));
+    if (json && outcome.error() != null) {
+      terminal.tell(outcome.error());
+    }
+    terminal.tell("the report is " + place.resolve("report.html"));
+    return ExitCode.of(outcome.verdict());
+  }
+
+  private List<Integer> exponents() {
+    if (mode == Mode.EXPONENT ? exponent != null : exponents != null) {
+      throw new IllegalArgumentException(
+          "--mode exponent takes --exponents; strong and weak take -k");
+    }
+    return exponent != null
+        ? List.of(exponent)
+        : list("--exponents", exponents, 0, Setting.MAX_EXPONENT);
+  }
+
+  private static List<Integer> list(String option, @Nullable String text, int least, int most) {
+    try {
+      return text == null ? List.of() : NumberLists.parseInts(text, least, most);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "Invalid value for option '" + option + "': " + e.getMessage(), e);
+    }
+  }
+}

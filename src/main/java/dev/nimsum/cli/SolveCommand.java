@@ -1,0 +1,72 @@
+package dev.nimsum.cli;
+
+import dev.nimsum.game.Game;
+import dev.nimsum.game.Move;
+import dev.nimsum.game.Solution;
+import dev.nimsum.report.GameText;
+import dev.nimsum.storage.Json;
+import java.math.BigInteger;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+    name = "solve",
+    description = "Say who wins a position, and give every winning move.",
+    footer = {
+      "%nExamples:",
+      "  nimsum solve 5 3 2",
+      "  nimsum solve '(1, 1, 4)' --misere",
+      "  nimsum solve 1e18 7 --game kayles"
+    })
+final class SolveCommand extends Command {
+  @Parameters(
+      paramLabel = "HEAP",
+      arity = "1..*",
+      description = "The heaps, parted by spaces, commas or semicolons.")
+  List<String> words;
+
+  @Option(
+      names = "--game",
+      paramLabel = "GAME",
+      order = 1,
+      converter = Converters.GameName.class,
+      description = Converters.GameName.HELP + " Default: nim.")
+  Game game = Game.NIM;
+
+  @Option(names = "--misere", order = 2, description = "Whoever takes the last object loses.")
+  boolean misere;
+
+  record Result(
+      int schema,
+      String game,
+      boolean misere,
+      List<BigInteger> heaps,
+      List<BigInteger> values,
+      BigInteger nimSum,
+      boolean winning,
+      List<Move> moves,
+      boolean truncated) {}
+
+  @Override
+  public Integer call() {
+    List<BigInteger> heaps = NumberLists.parse(String.join(" ", words));
+    Solution solution =
+        terminal()
+            .watch(game, watched -> misere ? watched.solveMisere(heaps) : watched.solve(heaps));
+    print(
+        new Result(
+            Json.SCHEMA,
+            game.toString(),
+            misere,
+            heaps,
+            solution.values(),
+            solution.nimSum(),
+            solution.winning(),
+            solution.moves(),
+            solution.truncated()),
+        out -> out.print(GameText.of(solution, heaps, game, misere)));
+    return ExitCode.OK;
+  }
+}

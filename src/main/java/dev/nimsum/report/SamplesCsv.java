@@ -1,0 +1,49 @@
+package dev.nimsum.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.nimsum.job.ExecutorReport;
+import dev.nimsum.scaling.Sweep;
+import dev.nimsum.scaling.Trial;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
+
+/** A sweep's trials, one to a row. */
+public final class SamplesCsv {
+  private SamplesCsv() {}
+
+  public static String of(Sweep sweep) {
+    StringBuilder csv =
+        new StringBuilder(
+            "order,repeat,cores,exponent,verdict,seconds,concurrency,hosts,flags,error\n");
+    for (Trial trial : sweep.trials()) {
+      List<Object> cells =
+          List.of(
+              trial.order(),
+              trial.repeat(),
+              trial.setting().cores(),
+              trial.setting().exponent(),
+              Figures.lowerCase(trial.verdict()),
+              String.format(Locale.ROOT, "%.6f", trial.seconds()),
+              trial.concurrency(),
+              text(
+                  trial.executors().stream()
+                      .map(ExecutorReport::host)
+                      .distinct()
+                      .collect(joining(" "))),
+              text(trial.flags().stream().map(Figures::lowerCase).collect(joining(" "))),
+              text(Objects.requireNonNullElse(trial.error(), "")));
+      csv.append(StringUtils.join(cells, ',')).append('\n');
+    }
+    return csv.toString();
+  }
+
+  /** Quotes a cell, and keeps a spreadsheet from taking it for a formula. */
+  private static String text(String value) {
+    String line = Figures.printable(value);
+    String guard = line.matches("(?s)\\s*[-+=@].*") ? "'" : "";
+    return '"' + guard + line.replace("\"", "\"\"") + '"';
+  }
+}

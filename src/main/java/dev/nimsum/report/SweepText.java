@@ -1,0 +1,183 @@
+package dev.nimsum.report;
+
+import static dev.nimsum.report.Figures.duration;
+import static dev.nimsum.report.Figures.lowerCase;
+import static dev.nimsum.report.Figures.metric;
+import static dev.nimsum.report.Figures.percent;
+import static dev.nimsum.report.Figures.plural;
+import static dev.nimsum.report.Figures.printable;
+import static dev.nimsum.report.Figures.threeDigits;
+
+import dev.nimsum.job.Workload;
+import dev.nimsum.scaling.Interval;
+import dev.nimsum.scaling.Law;
+import dev.nimsum.scaling.Mode;
+import dev.nimsum.scaling.Models;
+import dev.nimsum.scaling.Point;
+import dev.nimsum.scaling.Sweep;
+import dev.nimsum.scaling.Trial;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A sweep's findings in words and tables, for the terminal and for the page. */
+public final class SweepText {
+  private final Sweep sweep;
+
+  public SweepText(Sweep sweep) {
+    this.sweep = sweep;
+  }
+
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder(verdict() + "\n" + description() + "\n");
+    for (Table table : List.of(points(), failures())) {
+      text.append(table.isEmpty() ? "" : "\n" + table.toText());
+    }
+    text.append('\n');
+    notes().forEach(note -> text.append(note).append('\n'));
+    if (!forecasts().isEmpty()) {
+      text.append("\nForecast (extrapolation, not measured)\n").append(forecasts().toText());
+    }
+    return text.toString();
+  }
+
+  String verdict() {
+    long verified = sweep.points().stream().mapToLong(point -> point.samples().size()).sum();
+    String trials = plural(verified, "trial");
+    String drill = sweep.request().drill() == null ? "" : " (a drill: the fault was injected)";
+    return printable(
+        switch (sweep.verdict()) {
+          case VERIFIED -> "Verified: " + trials + ", each equal to the exact count";
+          case MISMATCH -> "MISMATCH: a count differed from the exact one" + drill;
+          case INCOMPLETE -> "INCOMPLETE after " + trials + ": " + sweep.error();
+        });
+  }
+
+  String description() {
+    String kind = sweep.mode() == Mode.EXPONENT ? " sweep, " : " scaling, ";
+    return printable(
+        lowerCase(sweep.mode())
+            + kind
+            + lowerCase(sweep.request().strategy())
+            + ", on "
+            + sweep.environment().platform());
+  }
+
+  Table points() {
+    String k = sweep.mode() == Mode.WEAK ? "k a core" : "k";
+    String rate = Workload.unit(sweep.request().strategy()) + "/s";
+    Table table =
+        new Table(
+            "cores", k, "median", "interval", "spread", rate, "speed-up", "efficiency", "flags");
+    for (Point point : sweep.points()) {
+      Interval interval = point.interval();
+      table.add(
+          point.cores()
+              + (point.concurrency() == point.cores() ? "" : " (saw " + point.concurrency() + ")"),
+          point.exponent(),
+          duration(point.medianSeconds()),
+          "%s to %s (%s)"
+              .formatted(
+                  duration(interval.lowSeconds()),
+                  duration(interval.highSeconds()),
+                  percent(interval.confidence())),
+          percent(point.spread()),
+          metric(point.rate()),
+          point.speedup() == null ? "-" : threeDigits(point.speedup()),
+          point.efficiency() == null ? "-" : percent(point.efficiency()),
+          StringUtils.join(point.flags(), " "));
+    }
+    return table;
+  }
+
+  Table failures() {
+    Table table = new Table("left out", "cores", "why");
+    for (Trial trial : sweep.trials()) {
+      String name = (trial.repeat() == 0 ? "warm-up " : "trial ") + trial.order();
+      trial
+          .mismatches()
+          .forEach(wrong -> table.add(name, trial.setting().cores(), wrong.describe()));
+      if (trial.error() != null) {
+        table.add(name, trial.setting().cores(), trial.error());
+      }
+    }
+    return table;
+  }
+
+  /** Explains the flags in use, and gives each law or the reason that there is none. */
+  List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    sweep.points().stream()
+        .flatMap(point -> point.flags().stream())
+        .distinct()
+        .forEach(flag -> notes.add(flag + ": " + flag.meaning() + "."));
+    if (sweep.mode() != Mode.EXPONENT) {
+      notes.add("Amdahl's law: " + law(sweep.models().amdahl(), Law.POINTS_FOR_AMDAHL));
+      notes.add("Universal Scalability Law: " + law(sweep.models().usl(), Law.POINTS_FOR_USL));
+    }
+    if (sweep.models().forecasts().isEmpty()) {
+      notes.add("No forecast: it needs a largest point that is long enough to measure.");
+    }
+    return notes;
+  }
+
+  private static String law(@Nullable Law law, int pointsNeeded) {
+    if (law == null) {
+      return "not fitted; it needs " + pointsNeeded + " different core counts.";
+    }
+    String serial = String.format(Locale.ROOT, "serial share %.2f%%", 100 * law.serial());
+    String coherence = String.format(Locale.ROOT, ", coherence %.2g", law.coherence());
+    return serial + (pointsNeeded == Law.POINTS_FOR_USL ? coherence : "") + ".";
+  }
+
+  Table forecasts() {
+    List<Models.Forecast> all = sweep.models().forecasts();
+    Stream<String> columns = all.stream().map(SweepText::column).distinct();
+    Table table = new Table(Stream.concat(Stream.of("k"), columns).toArray(String[]::new));
+    Map<Integer, List<Object>> rows = new TreeMap<>();
+    for (Models.Forecast one : all) {
+      rows.computeIfAbsent(one.exponent(), k -> new ArrayList<>(List.of(k)))
+          .add(duration(one.seconds()) + ", " + metric(one.coreHours()) + " core-h");
+    }
+    rows.values().forEach(row -> table.add(row.toArray()));
+    return table;
+  }
+
+  private static String column(Models.Forecast forecast) {
+    return plural(forecast.cores(), "core")
+        + switch (forecast.basis()) {
+          case MEASURED -> "";
+          case IDEAL -> " (at best)";
+          case AMDAHL -> " (Amdahl)";
+          case USL -> " (USL)";
+        };
+  }
+
+  Table machines() {
+    Table table = new Table("host", "CPU", "Java", "kernel");
+    sweep.environment().machines().stream()
+        .map(
+            m ->
+                List.of(
+                    m.host(),
+                    m.cpu(),
+                    m.jvm(),
+                    m.kernel() + (m.vectorBits() > 0 ? ", " + m.vectorBits() + " bits" : "")))
+        .distinct()
+        .forEach(row -> table.add(row.toArray()));
+    return table;
+  }
+
+  Table settings() {
+    Table table = new Table("setting", "value");
+    table.add("started", sweep.startedAt());
+    sweep.environment().settings().forEach(table::add);
+    return table;
+  }
+}

@@ -1,0 +1,22 @@
+package dev.nimsum.scaling;
+
+/** A reason to doubt a measurement. */
+public enum Caveat {
+  NOISY("its times vary by more than 10%"),
+  TOO_SHORT("under 0.2 s, so it mostly measures scheduling"),
+  FEW_SAMPLES("fewer than 3 samples"),
+  FEWER_CORES("fewer tasks ran at once than were asked for"),
+  EXECUTORS_CHANGED("executors came or went"),
+  RETRIES("tasks failed and were retried"),
+  FALLBACK("an executor fell back to the plain-Java kernel");
+
+  private final String meaning;
+
+  Caveat(String meaning) {
+    this.meaning = meaning;
+  }
+
+  public String meaning() {
+    return meaning;
+  }
+}

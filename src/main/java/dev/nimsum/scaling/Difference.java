@@ -1,0 +1,54 @@
+package dev.nimsum.scaling;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.math3.stat.StatUtils;
+import org.apache.commons.math3.stat.inference.TTest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a point of one sweep compares with its counterpart in another.
+ *
+ * @param ratio the other's speed over the first's: above 1 it is faster
+ * @param pValue of Welch's t-test on the logarithms of the times; null with too few samples
+ */
+public record Difference(int cores, int exponent, double ratio, @Nullable Double pValue) {
+  private static final double SIGNIFICANT = 0.05;
+
+  @JsonProperty
+  public boolean exceedsNoise() {
+    return pValue != null && pValue < SIGNIFICANT;
+  }
+
+  /** Compares the points that two sweeps of one mode have in common. */
+  public static List<Difference> between(Sweep first, Sweep other) {
+    // Two clusters choose different exponents, so speeds are compared where the unit is the same.
+    boolean byRate =
+        first.mode() != Mode.EXPONENT && first.request().strategy() == other.request().strategy();
+    List<Difference> differences = new ArrayList<>();
+    for (Point a : first.points()) {
+      for (Point b : other.points()) {
+        boolean sameCores = a.cores() == b.cores() || first.mode() == Mode.EXPONENT;
+        if (sameCores && (byRate || a.exponent() == b.exponent())) {
+          differences.add(of(b, logTimes(a, byRate), logTimes(b, byRate)));
+        }
+      }
+    }
+    return differences;
+  }
+
+  private static Difference of(Point point, double[] first, double[] other) {
+    double gap = StatUtils.mean(first) - StatUtils.mean(other);
+    boolean testable =
+        Math.min(first.length, other.length) >= 2
+            && StatUtils.variance(first) + StatUtils.variance(other) > 0;
+    Double pValue = testable ? new TTest().tTest(first, other) : null;
+    return new Difference(point.cores(), point.exponent(), Math.exp(gap), pValue);
+  }
+
+  private static double[] logTimes(Point point, boolean perUnit) {
+    double units = perUnit ? point.work().doubleValue() : 1;
+    return point.samples().stream().mapToDouble(seconds -> Math.log(seconds / units)).toArray();
+  }
+}

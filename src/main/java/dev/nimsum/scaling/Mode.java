@@ -1,0 +1,11 @@
+package dev.nimsum.scaling;
+
+/** What a sweep varies. */
+public enum Mode {
+  /** The cores, on a fixed range. */
+  STRONG,
+  /** The cores, with fixed work for each. */
+  WEAK,
+  /** The exponent, on fixed cores. */
+  EXPONENT
+}

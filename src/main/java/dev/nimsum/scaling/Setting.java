@@ -1,0 +1,16 @@
+package dev.nimsum.scaling;
+
+/** One point of a sweep. In a weak sweep the exponent gives each core's work. */
+public record Setting(int cores, int exponent) {
+  public static final int MAX_CORES = 100_000;
+
+  /** Pruning a larger exponent would pass the limit on a count's work. */
+  public static final int MAX_EXPONENT = 103;
+
+  public Setting {
+    if (cores < 1 || cores > MAX_CORES || exponent < 0 || exponent > MAX_EXPONENT) {
+      throw new IllegalArgumentException(
+          "a sweep takes 1 to " + MAX_CORES + " cores and exponents 0 to " + MAX_EXPONENT);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.nimsum.scaling;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.nimsum.exact.ExactCount;
+import dev.nimsum.job.Verdict;
+import dev.nimsum.range.Family;
+import dev.nimsum.range.Range;
+import dev.nimsum.storage.Json;
+import dev.nimsum.storage.MayBeAbsent;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A sweep as printed and stored. docs/scaling.md explains each field. */
+public record Sweep(
+    int schema,
+    String runId,
+    String startedAt,
+    Verdict verdict,
+    @MayBeAbsent @Nullable String error,
+    Mode mode,
+    SweepRequest request,
+    Environment environment,
+    List<Setting> plan,
+    List<Point> points,
+    Models models,
+    List<Trial> trials) {
+  public static final String FILE = "results.json";
+
+  /** Works out the verdict, the statistics and the models from the trials. */
+  static Sweep of(
+      String runId,
+      String startedAt,
+      @Nullable String error,
+      SweepRequest request,
+      Environment environment,
+      List<Setting> plan,
+      List<Trial> trials) {
+    boolean mismatch = trials.stream().anyMatch(trial -> trial.verdict() == Verdict.MISMATCH);
+    boolean finished =
+        error == null
+            && !plan.isEmpty()
+            && Planner.remaining(plan, request.repeats(), trials).isEmpty();
+    List<Point> points = Point.allOf(request, plan, trials);
+    return new Sweep(
+        Json.SCHEMA,
+        runId,
+        startedAt,
+        Verdict.of(mismatch, finished),
+        error,
+        request.mode(),
+        request,
+        environment,
+        plan,
+        points,
+        Models.of(request, points),
+        List.copyOf(trials));
+  }
+
+  /** Reads a stored sweep. Its trials are checked again, and all else is derived from them anew. */
+  public static Sweep read(JsonNode tree) throws IOException {
+    if (!tree.has("trials")) {
+      throw new IOException("it is not a sweep");
+    }
+    Sweep s = Json.bind(tree, Sweep.class);
+    if (!s.trials.stream().allMatch(s::isSound)) {
+      throw new IOException("a trial says 'verified', but its own figures disagree");
+    }
+    Sweep derived = of(s.runId, s.startedAt, s.error, s.request, s.environment, s.plan, s.trials);
+    if (derived.verdict != s.verdict) {
+      throw new IOException("its trials do not bear out its verdict");
+    }
+    return derived;
+  }
+
+  private boolean isSound(Trial trial) {
+    Range range = request.rangeOf(trial.setting());
+    return trial.verdict() != Verdict.VERIFIED
+        || (trial.mismatches().isEmpty()
+            && trial.seconds() > 1e-9
+            && trial.seconds() < 1e12
+            && trial.count().equals(ExactCount.of(Family.CLASSIC).count(range)));
+  }
+}

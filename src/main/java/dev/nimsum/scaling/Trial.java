@@ -1,0 +1,78 @@
+package dev.nimsum.scaling;
+
+import dev.nimsum.job.ExecutorReport;
+import dev.nimsum.job.Mismatch;
+import dev.nimsum.job.Verdict;
+import dev.nimsum.storage.MayBeAbsent;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One count in a sweep.
+ *
+ * @param order its place among all the trials, from 1
+ * @param repeat its round, from 1; 0 for a warm-up, which is kept only if it went wrong
+ * @param concurrency the most tasks that were seen to run at once
+ * @param tasks when each task ran; kept only for the slowest trial of each point
+ */
+public record Trial(
+    int order,
+    int repeat,
+    Setting setting,
+    BigInteger to,
+    Verdict verdict,
+    @MayBeAbsent @Nullable String error,
+    BigInteger count,
+    double seconds,
+    int concurrency,
+    List<Caveat> flags,
+    List<ExecutorReport> executors,
+    List<Mismatch> mismatches,
+    List<Span> tasks) {
+
+  /** When a task ran, in seconds since its trial began, by the driver's clock. */
+  public record Span(String host, String executor, double start, double end) {}
+
+  /** Tells whether this trial counts in the statistics of {@code point}. */
+  boolean isSampleOf(Setting point) {
+    return verdict == Verdict.VERIFIED && repeat > 0 && setting.equals(point);
+  }
+
+  String describe(int repeats) {
+    String outcome =
+        verdict == Verdict.VERIFIED
+            ? String.format(Locale.ROOT, "%.2f s", seconds)
+            : Objects.requireNonNullElse(error, "MISMATCH");
+    return "round %d of %d, k = %d, cores = %d: %s"
+        .formatted(repeat, repeats, setting.exponent(), setting.cores(), outcome);
+  }
+
+  Trial withoutTasks() {
+    return new Trial(
+        order,
+        repeat,
+        setting,
+        to,
+        verdict,
+        error,
+        count,
+        seconds,
+        concurrency,
+        flags,
+        executors,
+        mismatches,
+        List.of());
+  }
+
+  /** Looks at the tasks' middles, since their ends are blurred by the way to the driver. */
+  static int concurrencyOf(List<Span> tasks) {
+    return tasks.stream()
+        .mapToDouble(task -> (task.start + task.end) / 2)
+        .mapToInt(at -> (int) tasks.stream().filter(t -> t.start <= at && at <= t.end).count())
+        .max()
+        .orElse(0);
+  }
+}

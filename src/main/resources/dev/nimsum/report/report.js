@@ -1,0 +1,152 @@
+"use strict";
+
+const COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+const MOST_ROWS = 40;
+
+const sweeps = JSON.parse(document.getElementById("sweeps").textContent)
+  .map((entry) => Object.entries(entry)[0])
+  .map(([label, sweep], i) => ({ ...sweep, label, color: COLORS[i % COLORS.length] }))
+  .filter((sweep) => sweep.points.length > 0);
+
+const rounded = (value) => Number(value.toPrecision(3));
+const allPoints = sweeps.flatMap((sweep) => sweep.points);
+
+function draw(title, caption, option, height = 260) {
+  const figure = document.getElementById("charts").appendChild(document.createElement("figure"));
+  figure.appendChild(document.createElement("h3")).textContent = title;
+  const canvas = figure.appendChild(document.createElement("div"));
+  figure.appendChild(document.createElement("p")).textContent = caption;
+  canvas.style.height = height + "px";
+  const chart = echarts.init(canvas, null, { renderer: "svg" });
+  chart.setOption({
+    animation: false,
+    // Not HTML, so that labels and host names stay text.
+    tooltip: { renderMode: "richText", confine: true, valueFormatter: rounded },
+    legend: { show: sweeps.length > 1, type: "scroll", data: sweeps.map((sweep) => sweep.label) },
+    grid: { left: 24, right: 20, top: sweeps.length > 1 ? 34 : 14, bottom: 26, containLabel: true },
+    ...option,
+  });
+  new ResizeObserver(() => chart.resize()).observe(canvas);
+}
+
+function axis(name, nameGap, more) {
+  return { type: "value", name, nameGap, nameLocation: "middle", ...more };
+}
+
+function wholeAxis(name, values) {
+  const span = { min: Math.min(...values), max: Math.max(...values) };
+  return axis(name, 24, { ...span, minInterval: 1, boundaryGap: false, axisLine: { onZero: false } });
+}
+
+function line(sweep, data, more) {
+  return { type: "line", name: sweep.label, color: sweep.color, symbolSize: 8, data, ...more };
+}
+
+function dashed(name, color, data) {
+  return { type: "line", name, color, data, symbol: "none", lineStyle: { type: "dashed", width: 1.5 } };
+}
+
+function times(sweep, x) {
+  const samples = sweep.points.flatMap((point) => point.samples.map((seconds) => [x(point), seconds]));
+  return [
+    line(sweep, sweep.points.map((point) => [x(point), point.medianSeconds])),
+    line(sweep, samples, { type: "scatter", symbolSize: 5, itemStyle: { opacity: 0.45 } }),
+  ];
+}
+
+function drawScaling() {
+  const xAxis = wholeAxis("cores", allPoints.map((point) => point.concurrency));
+  const byCores = (sweep, y) => sweep.points.map((point) => [point.concurrency, y(point)]);
+  const ideal = (sweep, y) => dashed("ideal", "#8a94a0", byCores(sweep, y));
+  draw("Time", "The line joins the medians; each dot is a trial.", {
+    xAxis,
+    yAxis: axis("seconds", 32),
+    series: sweeps.flatMap((sweep) => times(sweep, (point) => point.concurrency)),
+  });
+  draw("Speed-up", "Work a second, against the fewest cores. Dashed: ideal.", {
+    xAxis,
+    yAxis: axis("speed-up", 32),
+    series: sweeps.flatMap((sweep) => [
+      ideal(sweep, (point) => point.concurrency / sweep.points[0].concurrency),
+      line(sweep, byCores(sweep, (point) => point.speedup)),
+    ]),
+  });
+  draw("Efficiency", "Speed-up for each core that was seen at work. Dashed: ideal.", {
+    xAxis,
+    yAxis: axis("percent", 32),
+    series: sweeps.flatMap((sweep) => [
+      ideal(sweep, () => 100),
+      line(sweep, byCores(sweep, (point) => 100 * point.efficiency)),
+    ]),
+  });
+}
+
+function drawGrowth() {
+  const forecast = (sweep) => {
+    const last = sweep.points[sweep.points.length - 1];
+    const near = sweep.models.forecasts.filter((f) => f.basis === "measured" && f.exponent <= last.exponent + 3);
+    return [[last.exponent, last.medianSeconds], ...near.map((f) => [f.exponent, f.seconds])];
+  };
+  const exponents = [...allPoints.map((point) => point.exponent), ...sweeps.flatMap(forecast).map(([k]) => k)];
+  draw("Growth with k", "Each dot is a trial. Dashed: extrapolation, not measured.", {
+    xAxis: wholeAxis("k", exponents),
+    yAxis: axis("seconds (log)", 36, { type: "log" }),
+    series: sweeps.flatMap((sweep) => [
+      ...times(sweep, (point) => point.exponent),
+      dashed(sweep.label, sweep.color, forecast(sweep)),
+    ]),
+  });
+}
+
+// Rows come worst first, so that a large cluster's stragglers are the ones shown.
+function drawRows(title, caption, unit, rows, series) {
+  const shown = rows.slice(0, MOST_ROWS);
+  const cut = rows.length > shown.length ? ` The slowest ${shown.length} of ${rows.length}.` : "";
+  const axisLabel = { width: 130, overflow: "truncate", interval: 0 };
+  draw(title, caption + cut, {
+    legend: { show: false },
+    grid: { left: 8, right: 36, top: 8, bottom: 26, containLabel: true },
+    xAxis: axis(unit, 24, { splitNumber: 3 }),
+    yAxis: { type: "category", inverse: true, axisLabel, data: shown.map((row) => row.name) },
+    series: series(shown).map((bars) => ({ type: "bar", stack: "row", barMaxWidth: 22, ...bars })),
+  }, Math.max(140, 70 + 20 * shown.length));
+}
+
+function drawHosts(sweep, suffix) {
+  const totals = new Map();
+  const samples = sweep.trials.filter((trial) => trial.verdict === "verified");
+  for (const { host, candidates, taskSeconds } of samples.flatMap((trial) => trial.executors)) {
+    const [tested, seconds] = totals.get(host) ?? [0, 0];
+    totals.set(host, [tested + Number(candidates), seconds + taskSeconds]);
+  }
+  const rows = [...totals].map(([name, [tested, seconds]]) => ({ name, rate: rounded(tested / seconds / 1e9 || 0) }));
+  rows.sort((a, b) => a.rate - b.rate);
+  drawRows("Rate by host" + suffix, "Over all verified trials.", "G candidates/s a core", rows, (shown) => [
+    { color: sweep.color, label: { show: true, position: "right" }, data: shown.map((row) => row.rate) },
+  ]);
+}
+
+function drawTimeline(sweep, suffix) {
+  const { cores, exponent } = sweep.points[sweep.points.length - 1];
+  const trial = sweep.trials.find(
+    (t) => t.verdict === "verified" && t.setting.cores === cores && t.setting.exponent === exponent && t.tasks.length > 0);
+  if (!trial) return;
+  const rows = trial.tasks.map((task) => ({ ...task, name: `${task.host} / ${task.executor}` }));
+  rows.sort((a, b) => b.end - a.end);
+  const typical = rows[Math.floor(rows.length / 2)].end;
+  const color = (task) => (task.end > 1.2 * typical ? "#c0262d" : sweep.color);
+  const caption = `Trial ${trial.order}, the slowest at the largest point. Red: ended 20% later than the median task.`;
+  drawRows("Task timeline" + suffix, caption, "seconds", rows, (shown) => [
+    { color: "transparent", silent: true, data: shown.map((task) => Math.max(0, task.start)) },
+    { data: shown.map((task) => ({ value: task.end - Math.max(0, task.start), itemStyle: { color: color(task) } })) },
+  ]);
+}
+
+if (sweeps.length > 0) {
+  (sweeps[0].mode === "exponent" ? drawGrowth : drawScaling)();
+}
+for (const sweep of sweeps) {
+  const suffix = sweeps.length > 1 ? ": " + sweep.label : "";
+  drawHosts(sweep, suffix);
+  drawTimeline(sweep, suffix);
+}
