@@ -25,7 +25,7 @@ is_stale() {
 
 # The lock is a link to its owner's process id. One that outlives its owner marks a broken build.
 build_if_stale() {
-  local lock=$home/target/building owner
+  local lock=$home/target/building owner log
   [ -L "$lock" ] || is_stale || return 0
   command -v mvn >/dev/null || die "Maven is needed to build nimsum, but 'mvn' is not on the PATH."
   "$java" --list-modules | grep '^jdk.compiler' >/dev/null ||
@@ -38,8 +38,8 @@ build_if_stale() {
   done
   if is_stale; then
     echo "nimsum: building (the first time, Maven also downloads Spark)" >&2
-    (cd "$home" && mvn -B -q -Dstyle.color=never -Dquick -Dmaven.test.skip package >&2 </dev/null) ||
-      die "the build failed; Maven's output is above."
+    log=$(cd "$home" && mvn -B -q -Dquick -Dmaven.test.skip package 2>&1 </dev/null) ||
+      die "the build failed; Maven says:"$'\n'"$log"
   fi
   rm -f "$lock"
 }

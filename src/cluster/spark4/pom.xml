@@ -34,8 +34,18 @@
   </dependencies>
 
   <build>
-    <defaultGoal>dependency:copy-dependencies</defaultGoal>
+    <defaultGoal>resources:resources dependency:copy-dependencies</defaultGoal>
+    <outputDirectory>${spark.home}</outputDirectory>
+    <resources>
+      <resource>
+        <directory>../../spark-home</directory>
+      </resource>
+    </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.5.0</version>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>

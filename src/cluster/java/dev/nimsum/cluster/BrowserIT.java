@@ -1,0 +1,48 @@
+package dev.nimsum.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nimsum.report.SweepPage;
+import dev.nimsum.scaling.Mode;
+import dev.nimsum.scaling.Sweep;
+import dev.nimsum.scaling.Sweeps;
+import dev.nimsum.testing.Outcome;
+import dev.nimsum.testing.Shell;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The report in headless Chromium. */
+@Tag("cluster")
+class BrowserIT {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"STRONG, 2, 40, 7", "EXPONENT, 1, 41, 5"})
+  void everyChartIsDrawnAndNamesStayText(Mode mode, int cores, int k, int charts) throws Exception {
+    Sweep sweep = new Sweeps(mode).point(1, 40, 1, 8, 9).point(cores, k, cores, 4, 5).build();
+    Path page = folder.resolve("report.html");
+    Files.writeString(page, SweepPage.of(Map.of(Sweeps.HOST, sweep, "other", sweep)));
+
+    String flags =
+        "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync"
+            + " --disable-background-networking --disable-component-update --user-data-dir=profile"
+            + " --enable-logging=stderr --dump-dom"
+            + (System.getProperty("user.name").equals("root") ? " --no-sandbox " : " ");
+    Outcome outcome =
+        new Shell(folder).start((Object[]) (flags + page.toUri()).split(" ")).expect(0);
+
+    assertThat(outcome.err()).doesNotContain("CONSOLE");
+    assertThat(outcome.out().contains("<img src=\"x\"")).isFalse();
+    assertThat(StringUtils.substringsBetween(outcome.out(), "<figure>", "</figure>"))
+        .hasSize(charts)
+        .allMatch(
+            figure ->
+                figure.contains("<svg") && figure.contains("<path") && figure.contains("<text"));
+  }
+}

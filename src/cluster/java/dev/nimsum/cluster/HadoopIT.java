@@ -1,0 +1,114 @@
+package dev.nimsum.cluster;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nimsum.testing.Outcome;
+import dev.nimsum.testing.Shell;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.MiniYARNCluster;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Ledger and output on HDFS, with the driver and the executors in YARN's containers. */
+@Tag("cluster")
+class HadoopIT {
+  private static final String SUBMIT =
+      "submit --properties-file yarn.conf --conf spark.yarn.jars=local:"
+          + Shell.PROJECT
+          + "/target/spark4/jars/* -- ";
+
+  @TempDir static Path folder;
+  private static MiniDFSCluster hdfs;
+  private static MiniYARNCluster yarn;
+  private static Shell shell;
+
+  @BeforeAll
+  static void startHadoop() throws Exception {
+    Configuration conf = new YarnConfiguration();
+    conf.set("yarn.resourcemanager.hostname", "127.0.0.1");
+    conf.set("yarn.resourcemanager.bind-host", "127.0.0.1");
+    conf.set("yarn.nodemanager.bind-host", "127.0.0.1");
+    conf.set("yarn.nodemanager.disk-health-checker.enable", "false");
+    conf.set("yarn.nodemanager.vmem-check-enabled", "false");
+    conf.set("yarn.scheduler.capacity.maximum-am-resource-percent", "1");
+    hdfs = new MiniDFSCluster.Builder(conf, folder.resolve("hdfs").toFile()).build();
+    yarn = new MiniYARNCluster("nimsum", 1, 1, 1);
+    yarn.init(conf);
+    yarn.start();
+    assertThat(yarn.waitForNodeManagersToConnect(60_000)).isTrue();
+
+    Path settings = Files.createDirectory(folder.resolve("hadoop"));
+    try (OutputStream out = Files.newOutputStream(settings.resolve("core-site.xml"))) {
+      yarn.getConfig().writeXml(out);
+    }
+    Files.copy(settings.resolve("core-site.xml"), settings.resolve("yarn-site.xml"));
+    String javaHome = System.getProperty("java.home");
+    Files.writeString(
+        folder.resolve("yarn.conf"),
+        Files.readString(Path.of("conf/yarn.conf"))
+            + Stream.of("spark.yarn.appMasterEnv.", "spark.executorEnv.")
+                .map(
+                    env ->
+                        env + "JAVA_HOME " + javaHome + "\n" + env + "SPARK_LOCAL_IP 127.0.0.1\n")
+                .collect(joining()));
+    shell =
+        new Shell(folder)
+            .with("HADOOP_CONF_DIR", settings)
+            .with("SPARK_HOME", Shell.PROJECT.resolve("target/spark4"));
+  }
+
+  @AfterAll
+  static void stopHadoop() {
+    yarn.stop();
+    hdfs.shutdown();
+  }
+
+  @Test
+  void aRunIsExtendedOnYarnAndThenResumedWithNothingLeftToDo() throws Exception {
+    String stored = " --ledger hdfs:///ledger --output hdfs:///result.json --json";
+    shell.script("nimsum count -k 32" + stored).expect(0);
+
+    Outcome extended = shell.script(SUBMIT + "count -k 36 --min-cores 2" + stored).expect(0);
+    assertThat(extended.field("/resumed")).isEqualTo(String.valueOf(1L << 32));
+    assertThat(extended.json().get("executors").findValuesAsText("kernel"))
+        .containsExactly("vector", "vector");
+
+    assertThat(shell.script(SUBMIT + "count -k 36" + stored).expect(0).field("/tested"))
+        .isEqualTo("0");
+    String id = shell.script("nimsum verify hdfs:///result.json --json").expect(0).field("/runId");
+    assertThat(id).isNotEqualTo(extended.field("/runId"));
+    assertThat(yarn.getResourceManager().getRMContext().getRMApps().values())
+        .filteredOn(app -> app.getFinalApplicationStatus() == FinalApplicationStatus.SUCCEEDED)
+        .hasSizeGreaterThanOrEqualTo(2);
+  }
+
+  @Test
+  void aMismatchOnYarnExitsWithThree() throws Exception {
+    assertThat(
+            shell
+                .script(SUBMIT + "count --inject-fault off-by-one --output hdfs:///drill.json")
+                .expect(3)
+                .out())
+        .startsWith("MISMATCH");
+  }
+
+  @Test
+  void aSweepOnYarnIsStoredOnHdfs() throws Exception {
+    shell
+        .script(SUBMIT + "scale --mode weak -k 34 --cores 1,2 --repeats 2 --output hdfs:///sweep")
+        .expect(0);
+    assertThat(shell.script("nimsum report hdfs:///sweep --output report.html").expect(0).out())
+        .isEqualTo("sweep: verified\n");
+  }
+}

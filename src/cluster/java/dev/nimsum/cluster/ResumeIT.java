@@ -1,0 +1,66 @@
+package dev.nimsum.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nimsum.testing.Outcome;
+import dev.nimsum.testing.Running;
+import dev.nimsum.testing.Shell;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Long runs that lose their driver or their disk. */
+@Tag("cluster")
+class ResumeIT {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"-k 41, 433494437", "-k 58 --strategy prune, 1548008755920"})
+  void aDriverKilledAtRandomMomentsResumes(String range, String count) throws Exception {
+    Shell shell = new Shell(folder);
+    String command = "nimsum count " + range + " --ledger ledger --output result.json --json";
+    Random random = new Random(14);
+    for (int round = 0; round < 3; round++) {
+      // One thread, so that even a fast machine is still at work.
+      Running run = shell.script(command + " --master local[1]");
+      if (round == 0) {
+        run.untilItSays("ETA");
+      }
+      Thread.sleep(random.nextInt(5000));
+      run.kill();
+      shell.script("nimsum verify result.json").expect(1);
+    }
+    Outcome outcome = shell.script(command + " --partitions 37").expect(0);
+    assertThat(outcome.field("/count")).isEqualTo(count);
+    assertThat(new BigInteger(outcome.field("/resumed"))).isPositive();
+    assertThat(folder.resolve("ledger").toFile().list((in, name) -> !name.startsWith(".")))
+        .hasSize(2);
+  }
+
+  @Test
+  void twoDriversOnOneLedgerNeverDoubleCount() throws Exception {
+    String command = "nimsum count -k 38 --ledger ledger --json";
+    Shell shell = new Shell(folder);
+    for (Running run : List.of(shell.script(command), shell.script(command))) {
+      assertThat(run.expect(0).field("/count")).isEqualTo("102334155");
+    }
+    assertThat(shell.script(command).expect(0).field("/tested")).isEqualTo("0");
+  }
+
+  @Test
+  void aDiskThatTakesNoMoreEndsTheRunAndKeepsTheLedger() throws Exception {
+    Shell shell = new Shell(folder);
+    Running run = shell.script("nimsum count -k 46 --ledger ledger").untilItSays("ETA");
+    shell.start("prlimit", "--fsize=0", "--pid", run.pid()).expect(0);
+    assertThat(run.expect(1).out()).contains("INCOMPLETE", "cannot write");
+    Outcome resumed = shell.script("nimsum count -k 29 --ledger ledger --json").expect(0);
+    assertThat(resumed.field("/tested")).isEqualTo("0");
+    assertThat(resumed.json().get("warnings")).isEmpty();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.nimsum.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nimsum.testing.Outcome;
+import dev.nimsum.testing.Running;
+import dev.nimsum.testing.Shell;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A standalone master and two workers as processes, from the cluster script. */
+@Tag("cluster")
+@ParameterizedClass
+@ValueSource(strings = {"target/spark", "target/spark4"})
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class StandaloneIT {
+  @TempDir static Path folder;
+  private static Shell shell;
+  private static String submit;
+
+  @Parameter String sparkHome;
+
+  @BeforeParameterizedClassInvocation
+  static void startCluster(String sparkHome) throws Exception {
+    shell =
+        new Shell(folder)
+            .with("SPARK_HOME", Shell.PROJECT.resolve(sparkHome))
+            .with("NIMSUM_CLUSTER_DIR", folder.resolve("cluster"));
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      shell.with("NIMSUM_CLUSTER_PORT", free.getLocalPort());
+    }
+    Files.copy(Path.of("conf/standalone.conf"), folder.resolve("standalone.conf"));
+    String master = shell.script("cluster start").expect(0).out().strip();
+    submit = "submit --properties-file standalone.conf --master " + master + " ";
+  }
+
+  @AfterParameterizedClassInvocation
+  static void stopCluster() throws Exception {
+    shell.script("cluster stop").expect(0);
+    FileUtils.cleanDirectory(folder.toFile());
+  }
+
+  private static ProcessHandle worker(int number) throws IOException {
+    String pid = Files.readString(folder.resolve("cluster/worker-" + number + ".pid"));
+    return ProcessHandle.of(Long.parseLong(pid.strip())).orElseThrow();
+  }
+
+  @Test
+  void clientModeUsesBothWorkersWithKryoAndKeepsTheUsersJavaOptions() throws Exception {
+    String options =
+        "--conf spark.serializer=org.apache.spark.serializer.KryoSerializer"
+            + " --conf spark.executor.extraJavaOptions=-Xlog:gc:file="
+            + folder.resolve("gc.log");
+    Outcome outcome =
+        shell.script(submit + options + " -- count -k 36 --min-cores 2 --json").expect(0);
+    assertThat(outcome.field("/count")).isEqualTo("39088169");
+    assertThat(outcome.json().get("executors").findValuesAsText("kernel"))
+        .containsExactly("vector", "vector");
+    assertThat(folder.resolve("gc.log")).exists();
+  }
+
+  @Test
+  void aDrillNamesTheOneWrongExecutor() throws Exception {
+    Outcome outcome =
+        shell
+            .script(submit + "-- count --min-cores 2 --partitions 8 --inject-fault zero --json")
+            .expect(3);
+    assertThat(outcome.json().get("executors"))
+        .hasSize(2)
+        .filteredOn(one -> one.get("flags").toString().contains("wrong"))
+        .hasSize(1);
+    assertThat(outcome.field("/mismatches/0/rerun/repeated")).isEqualTo("true");
+  }
+
+  @Test
+  void clusterModeExitsWithTheRunsOwnCode() throws Exception {
+    String count = submit + "--deploy-mode cluster -- count --output result.json";
+    assertThat(shell.script(count).expect(0).out()).startsWith("2178309 = F(32), verified");
+    // A driver that dies at once leaves the pass of the run before.
+    shell
+        .script(count.replace(" -- ", " --driver-java-options -javaagent:absent.jar -- "))
+        .expect(1);
+    assertThat(shell.script(count + " --inject-fault off-by-one").expect(3).out())
+        .startsWith("MISMATCH");
+  }
+
+  @Test
+  void aJobWithoutResourcesEndsWithADiagnosis() throws Exception {
+    assertThat(shell.script(submit + "--executor-memory 64g -- count --wait 3").expect(1).out())
+        .contains("gave 0 of 1 cores within 3 s", "64g");
+  }
+
+  @Test
+  void aSweepSeesBothWorkers() throws Exception {
+    Outcome outcome =
+        shell
+            .script(
+                submit
+                    + "-- scale --mode strong -k 36 --cores 1,2 --repeats 3 --output sweep --json")
+            .expect(0);
+    assertThat(outcome.json().get("points").findValuesAsText("concurrency"))
+        .containsExactly("1", "2");
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void losingAnExecutorAndAWorkerUnderSpeculationDoublesNothing() throws Exception {
+    String speculation =
+        "--conf spark.speculation=true --conf spark.speculation.quantile=0.1 --conf spark.speculation.multiplier=1";
+    Running run =
+        shell
+            .script(submit + speculation + " -- count -k 41 --min-cores 2 --json")
+            .untilItSays("ETA");
+    assertThat(worker(1).descendants().filter(ProcessHandle::destroyForcibly).count()).isPositive();
+    ProcessHandle worker = worker(2);
+    List<ProcessHandle> executors = worker.descendants().toList();
+    worker.destroyForcibly();
+    executors.forEach(ProcessHandle::destroyForcibly);
+
+    Outcome outcome = run.expect(0);
+    assertThat(outcome.field("/count")).isEqualTo("433494437");
+    assertThat(outcome.field("/tested")).isEqualTo(String.valueOf(1L << 41));
+    assertThat(outcome.json().get("executors"))
+        .hasSize(3)
+        .anyMatch(one -> one.get("failedAttempts").asInt() > 0);
+  }
+}

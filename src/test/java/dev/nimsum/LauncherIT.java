@@ -1,0 +1,115 @@
+package dev.nimsum;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.nimsum.testing.Outcome;
+import dev.nimsum.testing.Running;
+import dev.nimsum.testing.Shell;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged jar as a process, in local mode. */
+class LauncherIT {
+  @TempDir Path folder;
+
+  private Shell shell() {
+    return new Shell(folder).with("SPARK_LOCAL_IP", null);
+  }
+
+  @Test
+  void countsProjectEuler301WithoutAWallOfLogs() throws Exception {
+    Outcome outcome = shell().script("nimsum count -k 30").expect(0);
+    assertThat(outcome.out()).startsWith("2178309 = F(32), verified\n");
+    assertThat(outcome.err().lines()).hasSizeLessThan(5);
+    assertThat(shell().script("nimsum --version").expect(0).out())
+        .isEqualTo("nimsum " + System.getProperty("nimsum.version") + "\n");
+  }
+
+  @Test
+  void runsSideBySideGiveTheSameOutputInEveryLocale() throws Exception {
+    List<Running> runs = new ArrayList<>();
+    for (String locale : List.of("de -Duser.country=DE", "ar -Duser.country=EG")) {
+      Shell shell = shell().with("NIMSUM_JAVA_OPTS", "-Duser.language=" + locale);
+      runs.add(shell.script("nimsum count --from 2^64-1e6 --to 2^64+1e6 --partitions 3"));
+    }
+    for (Running run : runs) {
+      assertThat(run.expect(0).out())
+          .startsWith("17711, verified")
+          .containsPattern("time +[0-9]+\\.[0-9]+ s computing")
+          .contains("3 partitions");
+    }
+  }
+
+  @Test
+  void worksWithAHostNameThatDoesNotResolve() throws Exception {
+    Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 localhost\n");
+    Shell shell = shell().with("NIMSUM_JAVA_OPTS", "-Djdk.net.hosts.file=" + hosts);
+    assertThat(shell.script("nimsum count -k 10 --json").expect(0).field("/count"))
+        .isEqualTo("144");
+  }
+
+  @Test
+  void withoutTheCompilerTheUserLearnsWhy() throws Exception {
+    Shell shell = shell().with("NIMSUM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    Outcome outcome = shell.script("nimsum count -k 20 --json").expect(0);
+    assertThat(outcome.field("/executors/0/kernel")).isEqualTo("scalar");
+    assertThat(outcome.err()).contains("C2", "TieredStopAtLevel");
+  }
+
+  @Test
+  void plainSparkSubmitRunsTheJarAndNamesTheMissingFlag() throws Exception {
+    Path submit = Shell.EMBEDDED_SPARK.resolve("bin/spark-submit");
+    Outcome outcome = new Shell(folder).start(submit, Shell.JAR, "count", "--json").expect(0);
+    assertThat(outcome.field("/count")).isEqualTo("2178309");
+    assertThat(outcome.err()).contains("--add-modules=jdk.incubator.vector").doesNotContain("INFO");
+  }
+
+  @Test
+  void aDrillExitsWithThreeAndSoDoesItsStoredResult() throws Exception {
+    Outcome drill =
+        shell().script("nimsum count --inject-fault zero --json --output 12:00.json").expect(3);
+    assertThat(folder.resolve("12:00.json")).hasContent(drill.out());
+    assertThat(shell().script("nimsum verify 12:00.json").expect(3).out())
+        .contains("MISMATCH", "drill", "on host localhost, executor driver");
+  }
+
+  @Test
+  void anInterruptStopsATaskOfHoursAndReplacesAnEarlierPass() throws Exception {
+    Files.copy(Path.of("src/test/resources/format-1/verified.json"), folder.resolve("result.json"));
+    Running run = shell().script("nimsum count -k 56 --partitions 2 --output result.json");
+    run.untilItSays("--strategy prune").interrupt().expect(1);
+    assertThat(shell().script("nimsum verify result.json").expect(1).out()).contains("interrupted");
+  }
+
+  @Test
+  void aKilledSweepContinuesAndKeepsNoSecret() throws Exception {
+    String sweep =
+        "nimsum scale --mode exponent --exponents 30..32 --repeats 4 --json --output sweep";
+    Shell shell = shell().with("NIMSUM_JAVA_OPTS", "-Dspark.hadoop.fs.s3a.secret.key=hunter2");
+    shell.script(sweep).untilItSays("round 1 of 4, k = 31").kill();
+    JsonNode kept =
+        shell.script("nimsum verify sweep --json").expect(1).json().at("/trials/1/seconds");
+
+    Outcome outcome = shell.script(sweep).expect(0);
+    assertThat(outcome.json().get("trials")).hasSize(12);
+    assertThat(outcome.json().requiredAt("/trials/1/seconds")).isEqualTo(kept);
+    assertThat(Files.readAllLines(folder.resolve("sweep/samples.csv"))).hasSize(13);
+    assertThat(outcome.out() + Files.readString(folder.resolve("sweep/report.html")))
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aMismatchInASweepIsLeftOutAndExitsWithThree() throws Exception {
+    Outcome outcome =
+        shell()
+            .script(
+                "nimsum scale --mode weak -k 30 --cores 1 --repeats 3 --strategy prune --inject-fault off-by-one --json --output sweep")
+            .expect(3);
+    assertThat(outcome.json().at("/points/0/samples")).hasSize(2);
+  }
+}

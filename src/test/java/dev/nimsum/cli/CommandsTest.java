@@ -1,0 +1,109 @@
+package dev.nimsum.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nimsum.job.Monitor;
+import dev.nimsum.testing.Outcome;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the commands do without starting Spark. */
+class CommandsTest {
+  @ParameterizedTest
+  @Timeout(20)
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          cuont | unknown command
+          count -k -1 | negative
+          count --to 1.5 | not a whole number
+          count --from 9 --to 3 | reversed
+          count -k 3 --to 9 | not both
+          count --from 3 | needs --to
+          count --partitions 0 | 1 to
+          count --to 2^2000000000 | limit of 2^100000
+          exact --to 1e999999999 | limit of 2^100000
+          count -k 73 | --strategy prune
+          count -k 104 --strategy prune | 2^72
+          count --heaps 1,4,5 --strategy prune | only for
+          count --heaps 1,5000 | 1 to 4096
+          count --master nonsense | --master
+          count --output pom.xml/result.json | cannot write
+          count --output src | not an ordinary file
+          count --ledger conf | unrelated files
+          scale --mode strong --cores 1,9999 --output target/none | more than
+          scale --mode strong --master local[1] --cores 2 --output target/none | more than
+          scale --mode strong -k 80 --output target/none | 2^72
+          scale --mode exponent -k 30 --output target/none | takes --exponents
+          scale --mode weak --output pom.xml | not a folder
+          report target --output results.json | .html
+          solve 1,000 | two readings
+          solve 3 -1 | negative
+          solve 3 --misere --game kayles | do not decide
+          grundy 0.8 | not an octal code
+          grundy chess | not a game
+          grundy subtract:0,1 | must be 1 to
+          grundy nim --up-to 1e8 | limits
+          """)
+  void badUsageNamesItsCause(String line, String cause) {
+    Outcome outcome = Cli.line(line).expect(2);
+    assertThat(outcome.out()).isEmpty();
+    assertThat(outcome.err()).startsWith("nimsum: ").contains(cause);
+    assertThat(outcome.err().lines()).hasSizeBetween(1, 2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          exact | /count | "2178309"
+          exact --from 0 --to 5 | /count | "5"
+          list --from 2^80 --limit 2 | /values | ["1208925819614629174706176","1208925819614629174706177"]
+          list --heaps 1,2 | /values | []
+          solve (5, 3, 2) | /moves | [{"heap":1,"to":["1"]}]
+          solve 7 | /moves | [{"heap":1,"to":["0"]}]
+          solve 1 1 1 --misere | /winning | false
+          solve 3 --game KAYLES | /moves | [{"heap":1,"to":["1","1"]}]
+          grundy subtract:1,2 --up-to 4 | /values | [0,1,2,0,1]
+          grundy Subtract:2,5,7 --period | /period | 22
+          grundy squares --period | /preperiod | null
+          """)
+  void jsonHasTheDocumentedFields(String line, String pointer, String value) throws IOException {
+    assertThat(Cli.line(line + " --json").expect(0).json().at(pointer)).hasToString(value);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"count", "exact", "list", "verify", "scale", "report", "solve", "grundy"})
+  void helpHasExamples(String command) {
+    assertThat(Cli.run(command, "--help").expect(0).out())
+        .contains("--json", "  nimsum " + command);
+  }
+
+  @Test
+  void aPositionIsShownInBinary() {
+    assertThat(Cli.line("solve 5 3 2").out()).contains("101", "011", "100", "wins", "(1, 3, 2)");
+  }
+
+  @Test
+  void progressIsABarOnATerminalAndSparseInALog() {
+    for (boolean interactive : List.of(true, false)) {
+      StringWriter err = new StringWriter();
+      Terminal terminal = new Terminal(new PrintWriter(err), interactive);
+      IntStream.range(0, 3600)
+          .forEach(s -> terminal.progress(new Monitor.Progress(s, 3600, s, "matches")));
+      assertThat(err.toString()).contains("1.00 matches/s  ETA");
+      assertThat(err.toString().contains("[##########..........] 50%")).isEqualTo(interactive);
+      assertThat(err.toString().split("\n", -1).length).isLessThan(40);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.nimsum.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nimsum.storage.Json;
+import dev.nimsum.testing.Outcome;
+import dev.nimsum.testing.Samples;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The fixtures were written by a release and are never edited: every later one must open them. */
+class StoredFilesTest {
+  private static final Path FIXTURES = Path.of("src/test/resources/format-1");
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void copyFixtures() throws IOException {
+    FileUtils.copyDirectory(FIXTURES.toFile(), folder.toFile());
+  }
+
+  private Outcome verifyEdited(String name, UnaryOperator<String> edit) throws IOException {
+    String text = edit.apply(Files.readString(FIXTURES.resolve(name)));
+    return Cli.run("verify", Files.writeString(folder.resolve(name), text));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "verified.json, 0",
+    "mismatch.json, 3",
+    "incomplete.json, 1",
+    "sweep/results.json, 0"
+  })
+  void aStoredResultOpensWhole(String name, int code) throws IOException {
+    assertThat(Cli.run("verify", folder.resolve(name), "--json").expect(code).json())
+        .isEqualTo(Json.parse(Files.readString(folder.resolve(name))));
+  }
+
+  @Test
+  void aStoredLedgerIsResumed() throws IOException {
+    Outcome outcome = Cli.run("count", "-k", 20, "--ledger", folder.resolve("ledger"), "--json");
+    assertThat(outcome.expect(0).field("/resumed")).isEqualTo("1048576");
+    assertThat(outcome.err()).isEmpty();
+  }
+
+  @Test
+  void storedSweepsAreRedrawnAndCompared() throws IOException {
+    Path sweep = folder.resolve("sweep");
+    Outcome outcome = Cli.run("report", sweep, sweep, "--output", folder.resolve("both.html"));
+    assertThat(outcome.expect(0).out()).contains("sweep (2) against sweep", "within the noise");
+    assertThat(Files.readString(folder.resolve("both.html"))).contains("Verified: 6 trials");
+  }
+
+  @Test
+  void anotherSweepsFolderIsLeftAlone() {
+    assertThat(
+            Cli.run("scale", "--mode", "weak", "--output", folder.resolve("sweep")).expect(2).err())
+        .contains("another sweep");
+    assertThat(folder.resolve("sweep/results.json"))
+        .hasSameTextualContentAs(FIXTURES.resolve("sweep/results.json"));
+  }
+
+  @Test
+  void aMissingTornForgedOrEarlierResultIsNoPass() throws IOException {
+    Cli.run("verify", folder.resolve("absent.json")).expect(1);
+    Cli.run("verify", folder.resolve("verified.json"), "--run-id", "tonight").expect(1);
+    verifyEdited("verified.json", text -> text.substring(0, text.length() - 3)).expect(1);
+    verifyEdited("verified.json", text -> text.replace("2178309", "2178310")).expect(1);
+    verifyEdited("mismatch.json", text -> text.replace("\"mismatch\"", "\"verified\"")).expect(1);
+    verifyEdited("sweep/results.json", text -> text.replace("\"count\" : \"", "\"count\" : \"1"))
+        .expect(1);
+    assertThat(
+            verifyEdited("verified.json", text -> text.replace("\"schema\" : 1", "\"schema\" : 2"))
+                .expect(1)
+                .err())
+        .contains("newer nimsum");
+  }
+
+  @ParameterizedTest
+  @Timeout(120)
+  @ValueSource(strings = {"verified.json", "mismatch.json", "sweep/results.json"})
+  void anyDamagedResultGetsAnAnswerOrAClearRefusal(String name) throws IOException {
+    Random random = new Random(13);
+    for (int round = 0; round < 250; round++) {
+      Outcome outcome = verifyEdited(name, text -> withOneValueDamaged(text, random));
+      assertThat(outcome.code())
+          .as(outcome.err())
+          .isIn(name.startsWith("mismatch") ? List.of(1, 3) : List.of(0, 1));
+      assertThat(outcome.err()).doesNotContain("--verbose shows where");
+    }
+  }
+
+  /** Most random edits only break the syntax, so this aims at the values. */
+  private static String withOneValueDamaged(String json, Random random) {
+    List<MatchResult> values =
+        Pattern.compile("(?<=: )[^\\[{,\\n]+").matcher(json).results().toList();
+    MatchResult value = values.get(random.nextInt(values.size()));
+    List<String> damage =
+        List.of(
+            "null", "-1", "0", "1e999", "2147483647", "[]", Samples.mutated(value.group(), random));
+    return json.substring(0, value.start())
+        + damage.get(random.nextInt(damage.size()))
+        + json.substring(value.end());
+  }
+}

@@ -1,0 +1,125 @@
+package dev.nimsum.kernel;
+
+import static dev.nimsum.testing.Samples.big;
+import static java.math.BigInteger.ONE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.nimsum.exact.ExactCount;
+import dev.nimsum.range.Family;
+import dev.nimsum.range.Range;
+import dev.nimsum.testing.Definition;
+import dev.nimsum.testing.Samples;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Asks for the vector kernel by name, so a JVM without the module fails these tests. */
+class KernelTest {
+  static Stream<Arguments> kernels() {
+    return Stream.of(KernelChoice.VECTOR, KernelChoice.SCALAR)
+        .flatMap(choice -> Stream.of(Strategy.values()).map(way -> Arguments.of(choice, way)));
+  }
+
+  private static void check(KernelChoice choice, Strategy strategy, Family family, Range range) {
+    Counted counted = Kernels.select(choice).create(family, strategy).count(range, () -> {});
+    assertThat(counted.matches())
+        .as("%s in %s", family, range)
+        .isEqualTo(Definition.count(family, range));
+    assertThat(counted.tested())
+        .isBetween(strategy == Strategy.SCAN ? range.size() : counted.matches(), range.size());
+  }
+
+  @ParameterizedTest
+  @MethodSource("kernels")
+  void agreesWithTheDefinitionOnRandomWindows(KernelChoice choice, Strategy strategy) {
+    Random random = new Random(7);
+    for (int round = 0; round < 100; round++) {
+      check(choice, strategy, Family.CLASSIC, Samples.window(random, 1 << random.nextInt(1, 17)));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("kernels")
+  void agreesAtEveryLaneBlockAndWordSeam(KernelChoice choice, Strategy strategy) {
+    for (int length = 0; length < 130; length++) {
+      check(choice, strategy, Family.CLASSIC, Range.of(length % 3, length % 3 + length));
+    }
+    for (int bit = 0; bit < 131; bit++) {
+      // A new bit, two ones that clash across the seam, and two that just do not.
+      for (int pattern : new int[] {0b1, 0b11, 0b101}) {
+        check(choice, strategy, Family.CLASSIC, Samples.around(big(pattern).shiftLeft(bit), 70));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("kernels")
+  void agreesWithTheFormulaOverManyBlocks(KernelChoice choice, Strategy strategy) {
+    Kernel kernel = Kernels.select(choice).create(Family.CLASSIC, strategy);
+    for (int bit : new int[] {0, 45, 46, 47, 63, 64, 100}) {
+      for (int pattern : new int[] {0b1, 0b11, 0b101}) {
+        Range range = Samples.around(big(pattern).shiftLeft(bit), 3_000_001);
+        assertThat(kernel.count(range, () -> {}).matches())
+            .as("%s", range)
+            .isEqualTo(ExactCount.of(Family.CLASSIC).count(range));
+      }
+    }
+  }
+
+  @Test
+  void pruningCrossesEmptyStretchesAndTestsLittleMoreThanItFinds() {
+    Range range = new Range(big(3).shiftLeft(97), ONE.shiftLeft(99).add(ONE.shiftLeft(30)));
+    Counted counted =
+        Kernels.select(KernelChoice.SCALAR)
+            .create(Family.CLASSIC, Strategy.PRUNE)
+            .count(range, () -> {});
+    assertThat(counted.matches()).isEqualTo(2178310);
+    assertThat(counted.tested()).isBetween(big(2178310), big(2_600_000));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"VECTOR", "SCALAR"})
+  void otherFamiliesAgreeWithTheDefinition(KernelChoice choice) {
+    Random random = new Random(8);
+    for (int round = 0; round < 150; round++) {
+      Family family = Samples.family(random);
+      check(choice, Strategy.SCAN, family, Samples.window(random, round < 3 ? 200_000 : 3000));
+      // Where a product carries out of a 32-bit or 64-bit word.
+      BigInteger word = ONE.shiftLeft(32 * random.nextInt(1, 4));
+      check(choice, Strategy.SCAN, family, Samples.around(word, 40));
+      check(
+          choice,
+          Strategy.SCAN,
+          family,
+          Samples.around(word.divide(big(family.multipliers().get(1))), 40));
+    }
+    check(choice, Strategy.SCAN, Samples.family(7, 7), Range.of(5, 140_000));
+    check(choice, Strategy.SCAN, Samples.family(1, 2), Samples.around(ONE.shiftLeft(32), 99));
+  }
+
+  @Test
+  void aCheckpointStopsTheCount() {
+    for (Family family : List.of(Family.CLASSIC, Samples.family(1, 4, 5))) {
+      Kernel kernel = Kernels.select(KernelChoice.SCALAR).create(family, Strategy.SCAN);
+      Runnable stop =
+          () -> {
+            throw new IllegalStateException("stop");
+          };
+      assertThatThrownBy(() -> kernel.count(Range.ofExponent(20), stop)).hasMessage("stop");
+    }
+  }
+
+  @Test
+  void eachChoiceNamesItsKernel() {
+    assertThat(Kernels.select(KernelChoice.VECTOR).name()).isEqualTo("vector");
+    assertThat(Kernels.select(KernelChoice.SCALAR)).isEqualTo(new Kernels(0, null));
+    assertThat(Kernels.select(KernelChoice.SCALAR).name()).isEqualTo("scalar");
+  }
+}

@@ -1,0 +1,32 @@
+package dev.nimsum.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import dev.nimsum.range.Range;
+import dev.nimsum.testing.Samples;
+import java.lang.management.ManagementFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Boxed vectors give right counts at a fifteenth of the speed. Allocation shows it without a clock.
+ */
+class VectorBoxingIT {
+  @ParameterizedTest
+  @CsvSource({"2, SCAN", "2, PRUNE", "4, SCAN"})
+  void theCompiledKernelAllocatesNoVectors(int second, Strategy strategy) {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    Kernel kernel =
+        Kernels.select(KernelChoice.VECTOR).create(Samples.family(1, second, second + 1), strategy);
+    double bytesForEachCandidate = 1;
+    for (int round = 0; round < 300 && bytesForEachCandidate > 0.02; round++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      Counted counted =
+          kernel.count(Range.ofExponent(strategy == Strategy.SCAN ? 25 : 36), () -> {});
+      bytesForEachCandidate =
+          (threads.getCurrentThreadAllocatedBytes() - before) / counted.tested().doubleValue();
+    }
+    assertThat(bytesForEachCandidate).isLessThanOrEqualTo(0.02);
+  }
+}
