@@ -513,13 +513,19 @@
       <id>cluster</id>
       <properties>
         <it.groups>cluster</it.groups>
-        <spark4.home>${project.build.directory}/spark4</spark4.home>
       </properties>
       <dependencies>
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-client-minicluster</artifactId>
           <version>${hadoop.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <!-- YARN's resource manager needs it, and the mini cluster leaves it out. -->
+        <dependency>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>bcpkix-jdk18on</artifactId>
+          <version>1.82</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
@@ -560,7 +566,7 @@
                 </goals>
                 <configuration>
                   <executable>${maven.home}/bin/mvn</executable>
-                  <commandlineArgs>-B -q -f src/cluster/spark4 -Dspark.version=${spark4.version} "-Dspark.home=${spark4.home}"</commandlineArgs>
+                  <commandlineArgs>-B -q -f src/cluster/spark4 -Dspark.version=${spark4.version} "-Dspark.home=${project.build.directory}/spark4"</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

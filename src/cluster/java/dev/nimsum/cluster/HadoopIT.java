@@ -41,6 +41,8 @@ class HadoopIT {
     conf.set("yarn.nodemanager.bind-host", "127.0.0.1");
     conf.set("yarn.nodemanager.disk-health-checker.enable", "false");
     conf.set("yarn.nodemanager.vmem-check-enabled", "false");
+    conf.set("yarn.scheduler.capacity.root.queues", "default");
+    conf.set("yarn.scheduler.capacity.root.default.capacity", "100");
     conf.set("yarn.scheduler.capacity.maximum-am-resource-percent", "1");
     hdfs = new MiniDFSCluster.Builder(conf, folder.resolve("hdfs").toFile()).build();
     yarn = new MiniYARNCluster("nimsum", 1, 1, 1);
@@ -50,7 +52,10 @@ class HadoopIT {
 
     Path settings = Files.createDirectory(folder.resolve("hadoop"));
     try (OutputStream out = Files.newOutputStream(settings.resolve("core-site.xml"))) {
-      yarn.getConfig().writeXml(out);
+      Configuration forClients = new Configuration(yarn.getConfig());
+      // It names a class that only the mini cluster has.
+      forClients.unset("net.topology.node.switch.mapping.impl");
+      forClients.writeXml(out);
     }
     Files.copy(settings.resolve("core-site.xml"), settings.resolve("yarn-site.xml"));
     String javaHome = System.getProperty("java.home");

@@ -46,7 +46,7 @@ abstract class Command implements Callable<Integer> {
   }
 
   /** Returns the settings by which Spark would find a URI. */
-  final SparkSettings storageSettings() throws IOException {
+  final SparkSettings storageSettings() {
     Logging.configure(verbose);
     return new SparkSettings(null);
   }

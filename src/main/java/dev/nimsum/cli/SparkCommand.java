@@ -5,7 +5,6 @@ import dev.nimsum.job.SparkSettings;
 import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.storage.Json;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +66,7 @@ abstract class SparkCommand extends Command {
   /** Returns the URI that the result is stored at, if it is. */
   abstract @Nullable String output();
 
-  final SparkSettings settings() throws IOException {
+  final SparkSettings settings() {
     Logging.configure(verbose);
     return new SparkSettings(master);
   }

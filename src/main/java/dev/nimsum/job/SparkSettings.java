@@ -7,10 +7,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.net.URL;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.TreeMap;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -68,11 +67,11 @@ public final class SparkSettings {
   }
 
   /** Finds a file of conf/: in the folder that the scripts name, or else the jar's copy. */
-  public static URL confFile(String name) throws IOException {
+  public static URI confFile(String name) {
     String folder = System.getProperty("nimsum.conf");
     return folder == null
-        ? Objects.requireNonNull(SparkSettings.class.getResource("/dev/nimsum/conf/" + name))
-        : Path.of(folder, name).toUri().toURL();
+        ? URI.create(String.valueOf(SparkSettings.class.getResource("/dev/nimsum/conf/" + name)))
+        : Path.of(folder, name).toUri();
   }
 
   /** Returns the content of conf/spark-defaults.conf. */
@@ -85,9 +84,9 @@ public final class SparkSettings {
   }
 
   /** Reads a properties file as Spark does: in UTF-8, with the values trimmed. */
-  public static Map<String, String> readProperties(URL file) throws IOException {
+  public static Map<String, String> readProperties(URI file) throws IOException {
     Properties properties = new Properties();
-    try (InputStream in = file.openStream()) {
+    try (InputStream in = file.toURL().openStream()) {
       properties.load(new InputStreamReader(in, UTF_8));
     }
     Map<String, String> settings = new TreeMap<>();

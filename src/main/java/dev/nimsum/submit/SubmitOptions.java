@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.spark.launcher.JavaModuleOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -56,13 +57,13 @@ public final class SubmitOptions {
         .setExpandAtFiles(false)
         .parseArgs(typed.toArray(String[]::new));
     if ((known.propertiesFile == null || known.loadSparkDefaults) && Files.exists(sparkDefaults)) {
-      settings.putAll(SparkSettings.readProperties(sparkDefaults.toUri().toURL()));
+      settings.putAll(SparkSettings.readProperties(sparkDefaults.toUri()));
     }
     if (known.propertiesFile != null) {
       if (!Files.isRegularFile(known.propertiesFile)) {
         throw new IllegalArgumentException("no properties file at " + known.propertiesFile);
       }
-      settings.putAll(SparkSettings.readProperties(known.propertiesFile.toUri().toURL()));
+      settings.putAll(SparkSettings.readProperties(known.propertiesFile.toUri()));
     }
     settings.putAll(known.conf);
     override("spark.master", known.master);
@@ -99,6 +100,10 @@ public final class SubmitOptions {
     Map<String, String> defaults = SparkSettings.defaults();
     // Standalone cluster mode ignores defaultJavaOptions, so they go before the user's own.
     String driver = joined(defaults.remove("spark.driver.defaultJavaOptions"), DRIVER_OPTIONS);
+    if (isClusterMode() && master().startsWith("spark://")) {
+      // Spark 3.5 forgets these for such a driver, which then cannot start on Java 17.
+      driver = JavaModuleOptions.defaultModuleOptions() + " " + driver;
+    }
     String executor =
         joined(defaults.remove("spark.executor.defaultJavaOptions"), EXECUTOR_OPTIONS);
     defaults.put(SparkSettings.WORKING_DIRECTORY, System.getProperty("user.dir"));
@@ -122,7 +127,8 @@ public final class SubmitOptions {
     options.addAll(List.of("--master", "local[1]", "--deploy-mode", "client"));
     options.addAll(List.of("--conf", SparkSettings.ERRAND + "=true"));
     // The driver's own options, such as an agent, may not work on this machine.
-    options.addAll(List.of("--driver-java-options", "-XX:TieredStopAtLevel=1"));
+    String quiet = "-Dlog4j2.configurationFile=" + SparkSettings.confFile("log4j2.properties");
+    options.addAll(List.of("--driver-java-options", "-XX:TieredStopAtLevel=1 \"" + quiet + "\""));
     return options;
   }
 }

@@ -44,6 +44,14 @@ class SubmitOptionsTest {
   }
 
   @Test
+  void aStandaloneClusterDriverGetsTheOptionsThatSparkForgets() throws IOException {
+    assertThat(options("", "--master", "spark://m:7077", "--deploy-mode", "cluster").withDefaults())
+        .last()
+        .asString()
+        .contains("--add-opens=java.base/sun.nio.ch=ALL-UNNAMED", MODULE);
+  }
+
+  @Test
   void aSupervisedDriverIsRefused() {
     assertThatIllegalArgumentException().isThrownBy(() -> options("", "--supervise"));
   }

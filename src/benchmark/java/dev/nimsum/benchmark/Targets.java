@@ -1,0 +1,179 @@
+package dev.nimsum.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.nimsum.report.Figures;
+import dev.nimsum.storage.Json;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Scanner;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.StatUtils;
+
+/** Runs nimsum and its peers in turn, and prints the medians and the median ratios. */
+final class Targets {
+  private static final String JAVA = System.getProperty("java.home") + "/bin/java";
+
+  private record Ratio(String ours, String theirs, String target) {}
+
+  private static final List<Ratio> RATIOS =
+      List.of(
+          new Ratio("scan", "C yardstick", "0.9 or more"),
+          new Ratio("scan", "Spark SQL", "30 or more"),
+          new Ratio("scan", "RDD filter", "none"),
+          new Ratio("prune", "C yardstick", "0.4 or more"),
+          new Ratio("plain-Java scan", "obvious loop", "2 or more"),
+          new Ratio("scan with ledger", "scan", "0.97 or more"),
+          new Ratio("launcher seconds", "spark-submit seconds", "0.5 or less"));
+
+  private Targets() {}
+
+  public static void main(String[] args) throws Exception {
+    Path scratch = Files.createTempDirectory(Path.of("target"), "benchmark");
+    Map<String, Callable<Double>> runs = new LinkedHashMap<>();
+    runs.put("prune", () -> count("matchesPerSecond", "-k 58 --strategy prune"));
+    runs.put("C yardstick", Targets::yardstick);
+    runs.put("scan", () -> count("candidatesPerSecond", "-k 40"));
+    runs.put(
+        "scan with ledger",
+        () ->
+            count(
+                "candidatesPerSecond",
+                "-k 40 --ledger " + scratch.resolve("" + UUID.randomUUID())));
+    runs.put("Spark SQL", () -> peer(Peer.SQL));
+    runs.put("RDD filter", () -> peer(Peer.RDD));
+    runs.put("obvious loop", () -> peer(Peer.LOOP));
+    runs.put("plain-Java scan", () -> count("candidatesPerSecond", "-k 38 --kernel scalar"));
+    runs.put("launcher seconds", () -> seconds("scripts/nimsum count"));
+    runs.put(
+        "spark-submit seconds",
+        () -> seconds("spark-submit --master local[2] target/nimsum.jar count -k 1"));
+
+    // Leaves the class archive in place, so that no round pays for it.
+    seconds("scripts/nimsum count");
+    Map<String, List<Double>> samples = alternate(runs, Integer.parseInt(args[0]));
+    System.out.println("| Run | Median (a second, or seconds) | Range |\n|---|---|---|");
+    samples.forEach((name, values) -> System.out.printf("| %s | %s |%n", name, summary(values)));
+    System.out.println("\n| Ratio | Median | Range | Target |\n|---|---|---|---|");
+    for (Ratio ratio : RATIOS) {
+      List<Double> ours = samples.get(ratio.ours);
+      List<Double> theirs = samples.get(ratio.theirs);
+      List<Double> each =
+          IntStream.range(0, ours.size()).mapToObj(i -> ours.get(i) / theirs.get(i)).toList();
+      System.out.printf(
+          "| %s / %s | %s | %s |%n", ratio.ours, ratio.theirs, summary(each), ratio.target);
+    }
+    double small = peakMegabytes(40);
+    double large = peakMegabytes(44);
+    System.out.printf(
+        "| peak memory, k = 44 / k = 40 | %s | %s MB / %s MB, one run | 1.2 or less |%n",
+        Figures.metric(large / small), Figures.metric(large), Figures.metric(small));
+  }
+
+  private static Map<String, List<Double>> alternate(Map<String, Callable<Double>> runs, int rounds)
+      throws Exception {
+    Map<String, List<Double>> samples = new LinkedHashMap<>();
+    List<String> order = new ArrayList<>(runs.keySet());
+    for (int round = 1; round <= rounds; round++, Collections.reverse(order)) {
+      for (String name : order) {
+        double value = runs.get(name).call();
+        samples.computeIfAbsent(name, unused -> new ArrayList<>()).add(value);
+        System.err.println("round " + round + ", " + name + ": " + Figures.metric(value));
+      }
+    }
+    return samples;
+  }
+
+  private static String summary(List<Double> values) {
+    double[] all = values.stream().mapToDouble(Double::doubleValue).toArray();
+    return "%s | %s to %s"
+        .formatted(
+            Figures.metric(StatUtils.percentile(all, 50)),
+            Figures.metric(StatUtils.min(all)),
+            Figures.metric(StatUtils.max(all)));
+  }
+
+  private static double count(String field, String options) throws Exception {
+    return Json.parse(outputOf(start("scripts/nimsum count --json " + options)))
+        .get(field)
+        .asDouble();
+  }
+
+  /** One copy for each core at once, five times over: about as long as the scan takes. */
+  private static double yardstick() throws Exception {
+    int times = 5;
+    double secondsForEachCandidate = 0;
+    for (int i = 0; i < times; i++) {
+      List<Process> copies = new ArrayList<>();
+      while (copies.size() < Runtime.getRuntime().availableProcessors()) {
+        copies.add(start("target/native_scan"));
+      }
+      double rate = 0;
+      for (Process copy : copies) {
+        rate += Double.parseDouble(outputOf(copy));
+      }
+      secondsForEachCandidate += 1 / rate / times;
+    }
+    return 1 / secondsForEachCandidate;
+  }
+
+  private static double peer(Peer peer) throws Exception {
+    String classes = System.getProperty("java.class.path");
+    List<String> command =
+        List.of(JAVA, "@conf/jvm.options", "-cp", classes, Peer.class.getName(), peer.name());
+    return Double.parseDouble(outputOf(start(command)));
+  }
+
+  private static double seconds(String command) throws Exception {
+    long began = System.nanoTime();
+    outputOf(start(command));
+    return (System.nanoTime() - began) / 1e9;
+  }
+
+  /** Reads the process's resident high-water mark, as Linux keeps it, until the process ends. */
+  private static double peakMegabytes(int k) throws Exception {
+    Process run = start("scripts/nimsum count -k " + k);
+    double kilobytes = 0;
+    while (!run.waitFor(200, TimeUnit.MILLISECONDS)) {
+      try (Scanner status = new Scanner(Path.of("/proc/" + run.pid() + "/status"), UTF_8)) {
+        if (status.findWithinHorizon("VmHWM:", 0) != null) {
+          kilobytes = status.nextLong();
+        }
+      } catch (NoSuchFileException ended) {
+        break;
+      }
+    }
+    outputOf(run);
+    return kilobytes / 1024;
+  }
+
+  private static Process start(String line) throws IOException {
+    return start(List.of(line.split(" ")));
+  }
+
+  private static Process start(List<String> command) throws IOException {
+    return new ProcessBuilder(command)
+        .redirectError(ProcessBuilder.Redirect.appendTo(new File("target/benchmark.log")))
+        .start();
+  }
+
+  /** Every program here checks its own answer, and exits with 0 only if that is right. */
+  private static String outputOf(Process process) throws Exception {
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException("a run failed; see target/benchmark.log\n" + output);
+    }
+    return output;
+  }
+}
