@@ -28,7 +28,8 @@ public final class SweepPage {
       verdicts
           .append("<div class=\"verdict " + Figures.lowerCase(entry.getValue().verdict()) + "\">")
           .append(element("h2", text.verdict()))
-          .append(element("p", entry.getKey() + ": " + text.description()))
+          .append(element("p", entry.getKey() + " \u2014 " + text.description()))
+          .append(text.caveats().stream().map(line -> element("p", line)).collect(joining()))
           .append(text.failures().toHtml())
           .append("</div>\n");
       details.append(details(entry.getKey(), text));
@@ -53,7 +54,7 @@ public final class SweepPage {
   }
 
   private static String details(String label, SweepText text) {
-    return element("h2", label)
+    return element("h2", "Figures: " + label)
         + text.points().toHtml()
         + text.notes().stream().map(note -> element("p", note)).collect(joining())
         + (text.forecasts().isEmpty()

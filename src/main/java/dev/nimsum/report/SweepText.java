@@ -40,7 +40,8 @@ public final class SweepText {
       text.append(table.isEmpty() ? "" : "\n" + table.toText());
     }
     text.append('\n');
-    notes().forEach(note -> text.append(note).append('\n'));
+    Stream.concat(caveats().stream(), notes().stream())
+        .forEach(note -> text.append(note).append('\n'));
     if (!forecasts().isEmpty()) {
       text.append("\nForecast (extrapolation, not measured)\n").append(forecasts().toText());
     }
@@ -110,13 +111,18 @@ public final class SweepText {
     return table;
   }
 
-  /** Explains the flags in use, and gives each law or the reason that there is none. */
-  List<String> notes() {
-    List<String> notes = new ArrayList<>();
-    sweep.points().stream()
+  /** Explains the flags in use. */
+  List<String> caveats() {
+    return sweep.points().stream()
         .flatMap(point -> point.flags().stream())
         .distinct()
-        .forEach(flag -> notes.add(flag + ": " + flag.meaning() + "."));
+        .map(flag -> "A point is flagged " + flag + ": " + flag.meaning() + ".")
+        .toList();
+  }
+
+  /** Gives each law, or the reason that there is none. */
+  List<String> notes() {
+    List<String> notes = new ArrayList<>();
     if (sweep.mode() != Mode.EXPONENT) {
       notes.add("Amdahl's law: " + law(sweep.models().amdahl(), Law.POINTS_FOR_AMDAHL));
       notes.add("Universal Scalability Law: " + law(sweep.models().usl(), Law.POINTS_FOR_USL));

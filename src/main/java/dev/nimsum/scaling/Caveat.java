@@ -3,7 +3,7 @@ package dev.nimsum.scaling;
 /** A reason to doubt a measurement. */
 public enum Caveat {
   NOISY("its times vary by more than 10%"),
-  TOO_SHORT("under 0.2 s, so it mostly measures scheduling"),
+  TOO_SHORT("it takes under 0.2 s, which is mostly scheduling"),
   FEW_SAMPLES("fewer than 3 samples"),
   FEWER_CORES("fewer tasks ran at once than were asked for"),
   EXECUTORS_CHANGED("executors came or went"),
