@@ -479,7 +479,7 @@
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>compile</classpathScope>
                   <workingDirectory>${project.build.directory}</workingDirectory>
-                  <commandlineArgs>-cp %classpath picocli.AutoComplete -f -n nimsum -o nimsum.bash dev.nimsum.cli.Main</commandlineArgs>
+                  <commandlineArgs>-cp %classpath dev.nimsum.cli.Completion nimsum.bash</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -49,7 +49,7 @@ find_java
 if [ -f "$home/pom.xml" ]; then
   jar=$home/target/nimsum.jar
   embedded_spark=$home/target/spark
-  build_if_stale
+  [ -n "${skip_build:-}" ] || build_if_stale
 else
   jar=$home/lib/nimsum.jar
   embedded_spark=$home/lib/spark

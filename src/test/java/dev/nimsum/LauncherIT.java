@@ -3,13 +3,18 @@ package dev.nimsum;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.nimsum.storage.Json;
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Running;
 import dev.nimsum.testing.Shell;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,6 +92,34 @@ class LauncherIT {
   }
 
   @Test
+  void aNotedMismatchOutlivesADrillAndAnUnreadableNoteIsNoPass() throws Exception {
+    FileUtils.copyDirectory(new File("src/test/resources/format-1"), folder.toFile());
+    Path note = folder.resolve("ledger/mismatch-" + UUID.randomUUID() + ".json");
+    String count = "nimsum count -k 10 --ledger ledger --output verified.json";
+    Files.writeString(note, "{");
+    shell().script(count).expect(1);
+    shell().script("nimsum verify verified.json").expect(1);
+
+    JsonNode mismatch =
+        Json.parse(Files.readString(folder.resolve("mismatch.json"))).at("/mismatches/0");
+    Files.writeString(note, Json.write(Map.of("schema", 1, "mismatch", mismatch)));
+    shell().script(count + " --inject-fault zero").expect(3);
+    shell().script(count).expect(3);
+    assertThat(note).doesNotExist();
+  }
+
+  @Test
+  void aListEndsWhenItsReaderDoes() throws Exception {
+    String pipe = "\"$0\" list --from 2^50000 --limit 1e6 --json | head -c 1";
+    assertThat(
+            shell()
+                .with("LC_ALL", "C")
+                .start("sh", "-c", pipe, Shell.PROJECT.resolve("scripts/nimsum"))
+                .expect(0))
+        .isEqualTo(new Outcome(0, "{", ""));
+  }
+
+  @Test
   void aKilledSweepContinuesAndKeepsNoSecret() throws Exception {
     String sweep =
         "nimsum scale --mode exponent --exponents 30..32 --repeats 4 --json --output sweep";
@@ -101,6 +134,9 @@ class LauncherIT {
     assertThat(Files.readAllLines(folder.resolve("sweep/samples.csv"))).hasSize(13);
     assertThat(outcome.out() + Files.readString(folder.resolve("sweep/report.html")))
         .doesNotContain("hunter2");
+    assertThat(shell.script(sweep).expect(0).field("/runId"))
+        .as("nothing new was measured")
+        .isEqualTo(outcome.field("/runId"));
   }
 
   @Test

@@ -45,7 +45,9 @@ class PackageIT {
       assertThat(shell.start(link, "count").expect(0).out()).startsWith("2178309");
       assertThat(shell.start(home.resolve("bin/submit"), "--", "exact").expect(0).out())
           .startsWith("2178309");
-      assertThat(home.resolve("completion/nimsum.bash")).content().contains("grundy", "--ledger");
+      assertThat(home.resolve("completion/nimsum.bash"))
+          .content()
+          .contains("grundy", "--ledger", "prune", "kayles");
     } finally {
       shell.start("chmod", "-R", "u+w", home).expect(0);
     }

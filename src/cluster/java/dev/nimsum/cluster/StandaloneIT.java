@@ -91,7 +91,9 @@ class StandaloneIT {
   @Test
   void clusterModeExitsWithTheRunsOwnCode() throws Exception {
     String count = submit + "--deploy-mode cluster -- count --output result.json";
-    assertThat(shell.script(count).expect(0).out()).startsWith("2178309 = F(32), verified");
+    assertThat(shell.script(count + " --run-id today").expect(0).out())
+        .startsWith("2178309 = F(32), verified");
+    assertThat(shell.script(count + " --run-id today").expect(2).err()).contains("new --run-id");
     // A driver that dies at once leaves the pass of the run before.
     shell
         .script(count.replace(" -- ", " --driver-java-options -javaagent:absent.jar -- "))

@@ -18,7 +18,10 @@ abstract class Command implements Callable<Integer> {
   @Option(names = "--json", order = 90, description = "Print one JSON object and nothing else.")
   boolean json;
 
-  @Option(names = "--verbose", order = 91, description = "Show Spark's log and stack traces.")
+  @Option(
+      names = "--verbose",
+      order = 91,
+      description = "Show stack traces, and Spark's log where it runs.")
   boolean verbose;
 
   @Option(

@@ -66,7 +66,7 @@ final class Converters {
     Game read(String text) {
       String[] parts = text.strip().split(":", 2);
       return parts.length == 2 && parts[0].equalsIgnoreCase("subtract")
-          ? Game.subtraction(NumberLists.parseInts(parts[1], 0, Integer.MAX_VALUE))
+          ? Game.subtraction(NumberLists.parseInts(parts[1], 1, Game.MAX_AMOUNT))
           : Game.named(text);
     }
   }

@@ -3,6 +3,7 @@ package dev.nimsum.cli;
 import dev.nimsum.job.CountRequest;
 import dev.nimsum.job.CountResult;
 import dev.nimsum.job.CountRun;
+import dev.nimsum.job.SparkSettings;
 import dev.nimsum.job.Workload;
 import dev.nimsum.report.CountText;
 import java.io.IOException;
@@ -64,8 +65,15 @@ final class CountCommand extends SparkCommand {
     Workload workload = new Workload(heaps.family, strategy, kernel);
     CountRequest request = new CountRequest(runId, range.range(), workload, partitions, fault);
     Terminal terminal = terminal();
-    CountRun run = new CountRun(request, settings(), output, ledger, terminal);
+    SparkSettings settings = settings();
+    if (minCores != null && minCores > settings.slotLimit()) {
+      throw new IllegalArgumentException(
+          "--min-cores %d is more than the %d that %s has"
+              .formatted(minCores, settings.slotLimit(), settings.master()));
+    }
+    CountRun run = new CountRun(request, settings, output, ledger, terminal);
     if (dryRun) {
+      run.requireLedger();
       return endDryRun();
     }
     Signals.trap();

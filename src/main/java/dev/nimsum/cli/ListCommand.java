@@ -37,15 +37,16 @@ final class ListCommand extends Command {
   @Override
   public Integer call() {
     Matches matches = new Matches(heaps.family);
-    Iterator<BigInteger> values = matches.from(from).limit(limit).iterator();
+    // checkError ends the list once it cannot be written.
+    Iterator<BigInteger> values =
+        matches
+            .from(from)
+            .limit(limit)
+            .takeWhile(n -> !spec.commandLine().getOut().checkError())
+            .iterator();
     print(
         new Result(Json.SCHEMA, heaps.family.multipliers(), values),
-        out -> {
-          // checkError ends the list when the reader of a pipe has had enough.
-          while (values.hasNext() && !out.checkError()) {
-            out.println(values.next());
-          }
-        });
+        out -> values.forEachRemaining(out::println));
     if (matches.from(BigInteger.ONE).findFirst().isEmpty()) {
       terminal().tell(heaps.family + " is lost only for n = 0");
     }

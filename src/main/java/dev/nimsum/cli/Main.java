@@ -3,8 +3,6 @@ package dev.nimsum.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.nimsum.report.Figures;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -48,8 +46,7 @@ public final class Main {
   public static void main(String[] args) {
     // Spark formats numbers in its identifiers by the default locale.
     Locale.setDefault(Locale.ROOT);
-    // Not System.out, which hides a full disk or a closed pipe.
-    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    PrintWriter out = new PrintWriter(new StandardOutput(), false, UTF_8);
     int code = commandLine().setOut(out).execute(args);
     out.flush();
     exit(code);
@@ -78,7 +75,10 @@ public final class Main {
 
   static int explainUsage(ParameterException problem) {
     CommandLine line = problem.getCommandLine();
-    String cause = problem.getMessage();
+    String cause =
+        String.valueOf(problem.getMessage())
+            .replaceFirst("Unmatched (arguments?) \\w+ index \\d+:", "unexpected $1")
+            .replaceFirst("positional parameter at index \\S+ \\((\\w+)\\)", "$1");
     if (problem instanceof UnmatchedArgumentException unmatched) {
       if (line.getParent() == null && !unmatched.isUnknownOption()) {
         cause = "unknown command " + Numbers.quoted(unmatched.getUnmatched().get(0));

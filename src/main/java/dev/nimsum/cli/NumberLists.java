@@ -2,6 +2,7 @@ package dev.nimsum.cli;
 
 import static dev.nimsum.cli.Numbers.quoted;
 
+import dev.nimsum.range.Range;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,13 +15,13 @@ final class NumberLists {
   private NumberLists() {}
 
   static List<BigInteger> parse(String text) {
-    return items(text).stream().map(Numbers::parse).toList();
+    return items(text, Range.MAX_BOUND).stream().map(Numbers::parse).toList();
   }
 
   /** Reads small numbers, among which {@code 3..6} stands for 3, 4, 5, 6. */
   static List<Integer> parseInts(String text, int least, int most) {
     List<Integer> values = new ArrayList<>();
-    for (String item : items(text)) {
+    for (String item : items(text, BigInteger.valueOf(most))) {
       String[] ends = item.split("\\.\\.", 2);
       int first = Numbers.parseInt(ends[0], least, most);
       int last = Numbers.parseInt(ends[ends.length - 1], least, most);
@@ -38,7 +39,7 @@ final class NumberLists {
     return values;
   }
 
-  private static List<String> items(String text) {
+  private static List<String> items(String text, BigInteger most) {
     String list = StringUtils.normalizeSpace(text);
     if (list.matches("\\(.*\\)|\\[.*\\]|\\{.*\\}")) {
       list = list.substring(1, list.length() - 1);
@@ -49,15 +50,18 @@ final class NumberLists {
     List<String> items = new ArrayList<>();
     for (String word : StringUtils.split(list, " ;")) {
       String[] parts = StringUtils.split(word, ',');
-      requireOneReading(String.join(",", parts), parts);
+      requireOneReading(String.join(",", parts), parts, most);
       items.addAll(List.of(parts));
     }
     return items;
   }
 
-  private static void requireOneReading(String word, String[] parts) {
+  private static void requireOneReading(String word, String[] parts, BigInteger most) {
     boolean paddedGroup = Arrays.stream(parts).skip(1).anyMatch(part -> part.matches("0[0-9]{2}"));
-    if (paddedGroup || Numbers.GROUPED.matcher(word).matches()) {
+    // As cores, 64,128,256 can only be a list.
+    boolean oneNumber =
+        Numbers.GROUPED.matcher(word).matches() && Numbers.parse(word).compareTo(most) <= 0;
+    if (paddedGroup || oneNumber) {
       String grouped = word.replaceAll(",(?=[0-9]{3}(,|$))", "");
       throw new IllegalArgumentException(
           "%s has two readings: %s or %s; type the one you mean"

@@ -38,7 +38,8 @@ abstract class SparkCommand extends Command {
       paramLabel = "SECONDS",
       order = 22,
       converter = Converters.Positive.class,
-      description = "Give up after this long without the cores needed. Default: 120.")
+      description =
+          "Give up after this long without the cores needed; a master gets at least 30 s to answer. Default: 120.")
   int waitSeconds = 120;
 
   @Option(

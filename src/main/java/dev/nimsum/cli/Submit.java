@@ -56,7 +56,8 @@ public final class Submit {
       return ExitCode.OK;
     }
     SubmitOptions options =
-        new SubmitOptions(args.subList(0, dashes), SparkSubmit.defaultsFileOf(program));
+        new SubmitOptions(
+            args.subList(0, dashes), SparkSubmit.defaultsFileOf(program), System.getenv());
     SparkSubmit spark = new SparkSubmit(program, jar, options);
     Signals.trap();
     if (!options.isClusterMode()) {
@@ -68,11 +69,7 @@ public final class Submit {
         || command.dryRun) {
       return spark.runHere(words);
     }
-    List<String> completed = new ArrayList<>(words);
-    if (!subcommand.hasMatchedOption("--run-id")) {
-      completed.add("--run-id=" + command.runId);
-    }
-    return submitToCluster(spark, command, completed);
+    return submitToCluster(spark, command, new ArrayList<>(words));
   }
 
   private static int submitToCluster(SparkSubmit spark, SparkCommand command, List<String> words)
@@ -83,7 +80,7 @@ public final class Submit {
     String output = command.output();
     Path scratch = null;
     if (output == null) {
-      if (!spark.options().master().matches("spark://(localhost|127\\.[0-9.]+):[0-9]+")) {
+      if (!spark.options().isOnThisMachine()) {
         throw new IllegalArgumentException(
             "cluster mode needs --output, at a URI that the driver and this machine both reach");
       }
@@ -92,9 +89,15 @@ public final class Submit {
       words.add("--output=" + output);
     }
     try {
-      return new ClusterSubmission(
-              spark, output, command.runId, command.patience(), command.terminal())
-          .run(words, command.json, command.verbose);
+      ClusterSubmission submission =
+          new ClusterSubmission(
+              spark, output, command.runId, command.patience(), command.terminal());
+      if (command.spec.commandLine().getParseResult().hasMatchedOption("--run-id")) {
+        submission.requireNewRunId();
+      } else {
+        words.add("--run-id=" + command.runId);
+      }
+      return submission.run(words, command.json, command.verbose);
     } finally {
       if (scratch != null) {
         FileUtils.deleteQuietly(scratch.toFile());

@@ -17,6 +17,9 @@ public final class Game {
   /** The largest heap for {@link #grundy}. */
   public static final int MAX_HEAP = 10_000_000;
 
+  /** The largest amount in a {@link #subtraction} set. */
+  public static final int MAX_AMOUNT = 100_000;
+
   /** Take any number from one heap. */
   public static final Game NIM = new Game(new NimRules());
 
@@ -41,10 +44,15 @@ public final class Game {
 
   /**
    * Returns {@code nim}, {@code squares}, {@code kayles}, {@code dawsons-chess}, {@code
-   * dawsons-kayles}, or the game of an octal code such as {@code 0.77}. Letter case is ignored.
+   * dawsons-kayles}, a set such as {@code subtract:1,3,4}, or the game of an octal code such as
+   * {@code 0.77}. Letter case is ignored.
    */
   public static Game named(String name) {
-    return switch (name.strip().toLowerCase(Locale.ROOT)) {
+    String plain = name.strip().toLowerCase(Locale.ROOT);
+    if (plain.matches("subtract:[0-9]{1,9}+(,[0-9]{1,9}+)*+")) {
+      return subtraction(Stream.of(plain.split("[:,]")).skip(1).map(Integer::valueOf).toList());
+    }
+    return switch (plain) {
       case "nim" -> NIM;
       case "squares" -> new Game(SubtractionRules.squares());
       case "kayles" -> named("0.77");

@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 /** A move takes one of a set of amounts from a heap. */
 final class SubtractionRules implements Rules {
   private static final int MAX_AMOUNTS = 1000;
-  private static final int MAX_AMOUNT = 100_000;
 
   private final int[] amounts;
 
@@ -30,8 +29,9 @@ final class SubtractionRules implements Rules {
           "a subtraction set takes 1 to " + MAX_AMOUNTS + " amounts, not " + amounts.size());
     }
     for (int amount : amounts) {
-      if (amount < 1 || amount > MAX_AMOUNT) {
-        throw new IllegalArgumentException("amount (" + amount + ") must be 1 to " + MAX_AMOUNT);
+      if (amount < 1 || amount > Game.MAX_AMOUNT) {
+        throw new IllegalArgumentException(
+            "amount (" + amount + ") must be 1 to " + Game.MAX_AMOUNT);
       }
     }
     return new SubtractionRules(amounts.stream().mapToInt(Integer::intValue), true);

@@ -11,6 +11,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 /** A running Spark context and the cores it has. It never waits for them without a limit. */
 public final class Cluster implements AutoCloseable {
   private static final long POLL_MILLIS = 20;
+  private static final Duration WORTH_TELLING = Duration.ofSeconds(10);
   private static final Duration QUIET = Duration.ofSeconds(5);
 
   /** A slow machine may need this long to start Spark, however little the user wants to wait. */
@@ -31,7 +32,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   /** Starts a context. {@code patience} bounds each wait for resources, now and later. */
-  public static Cluster start(SparkSettings settings, Duration patience, Monitor monitor)
+  static Cluster start(SparkSettings settings, Duration patience, Monitor monitor)
       throws UnfinishedException, InterruptedException {
     SparkConf conf = settings.toConf();
     String listeners = conf.get("spark.extraListeners", "");
@@ -40,12 +41,19 @@ public final class Cluster implements AutoCloseable {
     FutureTask<JavaSparkContext> starting = new FutureTask<>(() -> new JavaSparkContext(conf));
     Dispatcher.daemon(starting).start();
     Duration limit = patience.compareTo(LEAST_START_UP) > 0 ? patience : LEAST_START_UP;
+    boolean told = false;
     for (long began = System.nanoTime(); !hasPassed(limit, began); ) {
       try {
         JavaSparkContext spark = starting.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
         return new Cluster(spark, ExecutorWatch.latest(), patience, false);
       } catch (TimeoutException stillStarting) {
         monitor.throwIfStopRequested();
+        if (!told && !settings.isLocal() && hasPassed(WORTH_TELLING, began)) {
+          monitor.tell(
+              "waiting up to %d s for %s to answer"
+                  .formatted(limit.toSeconds(), settings.master()));
+          told = true;
+        }
       } catch (ExecutionException e) {
         throw UnfinishedException.causedBy("Spark did not start on " + settings.master(), e);
       }
@@ -81,7 +89,7 @@ public final class Cluster implements AutoCloseable {
     while (slots() < cores && !hasPassed(patience, began)) {
       requireRunning();
       monitor.throwIfStopRequested();
-      if (!told && hasPassed(Duration.ofSeconds(10), began)) {
+      if (!told && hasPassed(WORTH_TELLING, began)) {
         monitor.tell(
             "waiting up to %d s for cores: %d of %d so far"
                 .formatted(patience.toSeconds(), slots(), cores));

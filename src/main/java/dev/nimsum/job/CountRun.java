@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link CountJob} as an application: its own Spark context, its ledger, its stored result. */
 public final class CountRun {
-  private static final String NOT_FINISHED = "still running, or its driver was killed";
 
   private final SparkSettings settings;
   private final Monitor monitor;
   private final CountTask task;
   private final @Nullable Location output;
-  private final @Nullable Checkpoint checkpoint;
+  private @Nullable Checkpoint checkpoint;
+  private @Nullable IOException ledgerFailure;
   private final CountJob job;
   private Timing timing = Timing.NONE;
 
@@ -33,12 +33,25 @@ public final class CountRun {
     this.monitor = monitor;
     task = CountTask.of(request);
     output = outputUri == null ? null : settings.locate(outputUri);
-    checkpoint =
-        ledgerUri == null ? null : Checkpoint.open(settings.locate(ledgerUri), request.workload());
+    try {
+      if (ledgerUri != null) {
+        checkpoint = Checkpoint.open(settings.locate(ledgerUri), request.workload());
+      }
+    } catch (IOException e) {
+      // Not thrown yet: the output must first stop showing an earlier run's pass.
+      ledgerFailure = e;
+    }
     if (output != null) {
       output.requireWritable();
     }
     job = new CountJob(request, checkpoint, monitor, task);
+  }
+
+  /** Throws if the ledger could not be read. */
+  public void requireLedger() throws IOException {
+    if (ledgerFailure != null) {
+      throw ledgerFailure;
+    }
   }
 
   /**
@@ -56,43 +69,36 @@ public final class CountRun {
       }
     }
     // From here on, whatever happens, an earlier run's result cannot pass for this one's.
-    saveLedger();
     if (output != null) {
-      output.write(Json.write(job.result(timing, NOT_FINISHED)));
+      output.write(Json.write(job.result(timing, Application.NOT_FINISHED)));
     }
-    Cluster cluster;
     try {
-      cluster = Cluster.start(settings, patience, monitor);
-    } catch (UnfinishedException e) {
+      requireLedger();
+      saveLedger();
+    } catch (IOException e) {
       return deliver(e.getMessage(), print);
     }
-    // The result is stored before the context stops: YARN may kill the driver right after.
-    try (cluster) {
-      return deliver(count(cluster, cores), print);
-    }
+    return new Application(settings, patience, monitor)
+        .run(cluster -> count(cluster, cores), error -> deliver(error, print));
   }
 
-  /** Returns why the count did not finish, or null if it did. */
-  private @Nullable String count(Cluster cluster, @Nullable Integer cores)
-      throws InterruptedException {
+  private void count(Cluster cluster, @Nullable Integer cores)
+      throws UnfinishedException, InterruptedException, IOException {
     double started = uptimeSeconds();
-
     try {
-      try {
-        if (job.hasWork()) {
-          cluster.requireCores(cores != null ? cores : settings.isElastic() ? 0 : 1, monitor);
-        }
-      } finally {
-        timing = new Timing(started, uptimeSeconds() - started);
+      if (job.hasWork()) {
+        cluster.requireCores(cores != null ? cores : settings.isElastic() ? 0 : 1, monitor);
       }
-      job.run(cluster);
-      return null;
-    } catch (UnfinishedException | IOException e) {
-      return e.getMessage();
+    } finally {
+      timing = new Timing(started, uptimeSeconds() - started);
     }
+    job.run(cluster);
   }
 
   private CountResult deliver(@Nullable String error, Consumer<CountResult> print) {
+    if (timing.equals(Timing.NONE)) {
+      timing = new Timing(uptimeSeconds(), 0);
+    }
     try {
       saveLedger();
     } catch (IOException e) {
@@ -103,13 +109,17 @@ public final class CountRun {
       if (output != null) {
         output.write(Json.write(result));
       }
-      if (checkpoint != null) {
-        checkpoint.ledger().tidyUp();
-      }
     } catch (IOException e) {
       result = job.result(timing, error == null ? e.getMessage() : error);
+      print.accept(result);
+      return result;
     }
     print.accept(result);
+    // Only now has someone seen the noted mismatches; in a drill they would be taken for the
+    // drill's.
+    if (checkpoint != null && result.drill() == null) {
+      checkpoint.ledger().tidyUp();
+    }
     return result;
   }
 

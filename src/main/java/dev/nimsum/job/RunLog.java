@@ -61,6 +61,12 @@ final class RunLog {
 
   void begin() {
     beganNanos = System.nanoTime();
+    BigInteger resumed = request.work().subtract(totalWork);
+    if (resumed.signum() > 0) {
+      BigInteger percent = resumed.multiply(BigInteger.valueOf(100)).divide(request.work());
+      monitor.tell(
+          "resuming: the ledger has " + percent + "% of the work; progress is of the rest");
+    }
   }
 
   /** Stops the clock: every task has reported. */

@@ -27,6 +27,7 @@ public final class SparkSettings {
 
   public static final String ERRAND = "spark.nimsum.errand";
 
+  private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
   private static final String ALL_LOCAL_CORES = "local[*]";
   private static final String MASTER =
       "local(\\[(\\*|[1-9][0-9]{0,3})( *, *[1-9][0-9]{0,3})?\\])?|local-cluster\\[.+\\]|yarn"
@@ -117,14 +118,18 @@ public final class SparkSettings {
     return conf.contains(ERRAND);
   }
 
-  /** Returns the most real cores that the application can get, as far as the settings tell. */
-  public int coreLimit() {
+  /** Returns the most tasks that can run at once, as far as the settings tell. */
+  public int slotLimit() {
     if (isErrand() || !isLocal()) {
       return conf.getInt("spark.cores.max", Integer.MAX_VALUE);
     }
-    int processors = Runtime.getRuntime().availableProcessors();
     String threads = master().replaceAll("local\\[?([0-9*]*).*", "$1");
-    return Math.min(processors, threads.equals("*") ? processors : NumberUtils.toInt(threads, 1));
+    return threads.equals("*") ? PROCESSORS : NumberUtils.toInt(threads, 1);
+  }
+
+  /** Returns how many of those tasks can have a real core: local[64] does not make 64. */
+  public int coreLimit() {
+    return isErrand() || !isLocal() ? slotLimit() : Math.min(PROCESSORS, slotLimit());
   }
 
   public boolean isLocal() {

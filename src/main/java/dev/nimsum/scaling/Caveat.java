@@ -7,6 +7,7 @@ public enum Caveat {
   FEW_SAMPLES("fewer than 3 samples"),
   FEWER_CORES("fewer tasks ran at once than were asked for"),
   EXECUTORS_CHANGED("executors came or went"),
+  OTHER_MACHINES("the sweep was continued on another CPU, Java or vector width"),
   RETRIES("tasks failed and were retried"),
   FALLBACK("an executor fell back to the plain-Java kernel");
 

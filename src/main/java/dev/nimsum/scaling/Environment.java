@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -45,7 +46,19 @@ public record Environment(
     return new Environment(spark, jvm, master, settings, all);
   }
 
-  /** Says what must stay the same for trials to be comparable. */
+  /** Tells whether trials from the two may go into one sweep. */
+  boolean isSetUpLike(Environment other) {
+    return platform().equals(other.platform()) && settings.equals(other.settings);
+  }
+
+  /** Tells whether machines are on record, but none of this one's kind. */
+  boolean isNewKind(Machine machine) {
+    Function<Machine, List<Object>> kind = m -> List.of(m.cpu(), m.jvm(), m.vectorBits());
+    return !machines.isEmpty()
+        && machines.stream().map(kind).noneMatch(kind.apply(machine)::equals);
+  }
+
+  /** Names Spark, the driver's Java and the master. */
   public String platform() {
     return "Spark " + spark + ", Java " + jvm + ", " + master;
   }

@@ -1,5 +1,6 @@
 package dev.nimsum.scaling;
 
+import dev.nimsum.range.Range;
 import dev.nimsum.storage.MayBeAbsent;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,9 +44,12 @@ public record Models(
     double rate = last.work().doubleValue() / (last.medianSeconds() - overhead);
     Law law = usl != null ? usl : amdahl != null ? amdahl : new Law(1, 0, 0);
     Basis basis = usl != null ? Basis.USL : amdahl != null ? Basis.AMDAHL : Basis.IDEAL;
+    // In a weak sweep the point's own exponent is only one core's share.
+    Range measured = request.rangeOf(new Setting(last.cores(), last.exponent()));
+    int measuredExponent = measured.to().bitLength() - 1;
     List<Forecast> all = new ArrayList<>();
     for (int step : EXPONENT_STEPS) {
-      int exponent = last.exponent() + step;
+      int exponent = measuredExponent + step;
       for (int factor : CORE_FACTORS) {
         int cores = last.concurrency() * factor;
         double gain = law.rate(cores) / law.rate(last.concurrency());

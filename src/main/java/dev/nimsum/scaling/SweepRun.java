@@ -1,5 +1,6 @@
 package dev.nimsum.scaling;
 
+import dev.nimsum.job.Application;
 import dev.nimsum.job.Cluster;
 import dev.nimsum.job.CountRequest;
 import dev.nimsum.job.Monitor;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A sweep as an application: wait for the executors, warm them up, run and store each trial. */
 public final class SweepRun {
-  private static final String NOT_FINISHED = "still running, or its driver was killed";
+
   private static final double WARM_UP_SECONDS = 0.4;
   private static final int WARM_UP_ROUNDS = 3;
 
@@ -31,6 +32,7 @@ public final class SweepRun {
   private final String startedAt;
   private Environment environment;
   private List<Setting> plan = List.of();
+  private @Nullable Sweep finished;
 
   /** Checks all that can be checked without Spark, and changes no file. */
   public SweepRun(
@@ -56,11 +58,17 @@ public final class SweepRun {
     if (!earlier.request().equals(request)) {
       throw folder.refuse("holds another sweep, with other options");
     }
-    if (!settings.isErrand() && !earlier.environment().platform().equals(environment.platform())) {
-      throw folder.refuse("holds another sweep, from " + earlier.environment().platform());
+    finished = earlier.error() == null ? earlier : null;
+    if (settings.isErrand() && finished != null) {
+      throw folder.refuse("holds this sweep, finished");
+    }
+    Environment before = earlier.environment();
+    if (!settings.isErrand() && !before.isSetUpLike(environment)) {
+      throw folder.refuse(
+          "holds another sweep, from " + before.platform() + " " + before.settings());
     }
     startedAt = earlier.startedAt();
-    environment = earlier.environment();
+    environment = before;
     plan = earlier.plan();
     trials.addAll(earlier.trials());
   }
@@ -85,30 +93,24 @@ public final class SweepRun {
   /** Runs what is left to run, stores the sweep, and hands it to {@code print}. */
   public Sweep run(Duration patience, Consumer<Sweep> print)
       throws IOException, InterruptedException {
+    if (finished != null) {
+      // It keeps its id, so that it cannot pass for a new measurement.
+      monitor.tell("this sweep was finished before; to measure again, choose another --output");
+      folder.storeWithViews(finished);
+      print.accept(finished);
+      return finished;
+    }
     if (!trials.isEmpty()) {
       monitor.tell("continuing the sweep in " + folder.folder() + " after trial " + trials.size());
     }
-    folder.storeWithViews(sweep(NOT_FINISHED));
-    Cluster cluster;
-    try {
-      cluster = Cluster.start(settings, patience, monitor);
-    } catch (UnfinishedException e) {
-      return deliver(e.getMessage(), print);
-    }
-    // The sweep is stored before the context stops: YARN may kill the driver right after.
-    try (cluster) {
-      try {
-        return deliver(runTrials(cluster), print);
-      } catch (UnfinishedException e) {
-        return deliver(e.getMessage(), print);
-      }
-    }
+    folder.storeWithViews(sweep(Application.NOT_FINISHED));
+    return new Application(settings, patience, monitor)
+        .run(this::runTrials, error -> deliver(error, print));
   }
 
-  /** Returns why the sweep is not complete, or null if it is. */
-  private @Nullable String runTrials(Cluster cluster)
+  private void runTrials(Cluster cluster)
       throws UnfinishedException, InterruptedException, IOException {
-    TrialRunner runner = new TrialRunner(request, cluster, monitor);
+    TrialRunner runner = new TrialRunner(request, environment, cluster, monitor);
     int warmedAt = -1;
     if (plan.isEmpty()) {
       cluster.requireCores(request.cores().stream().reduce(1, Math::max), monitor);
@@ -131,7 +133,9 @@ public final class SweepRun {
       monitor.throwIfStopRequested();
     }
     int failed = Planner.remaining(plan, request.repeats(), trials).size();
-    return failed == 0 ? null : "failed trials: " + failed + "; the same command tries them again";
+    if (failed > 0) {
+      throw new UnfinishedException("failed trials: " + failed + "; the same command retries them");
+    }
   }
 
   /** Gives every core work until its JIT has settled, and returns the rate of one. */
@@ -170,7 +174,7 @@ public final class SweepRun {
     trials.replaceAll(
         t -> t.isSampleOf(trial.setting()) && t.seconds() < slowest ? t.withoutTasks() : t);
     environment = environment.with(runner.machines());
-    folder.store(sweep(NOT_FINISHED));
+    folder.store(sweep(Application.NOT_FINISHED));
   }
 
   private Sweep deliver(@Nullable String error, Consumer<Sweep> print) throws IOException {

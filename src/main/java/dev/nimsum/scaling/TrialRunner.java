@@ -23,6 +23,7 @@ import java.util.UUID;
 /** Runs trials on a cluster. Spark has no cap on a job's cores, so N cores means N partitions. */
 final class TrialRunner implements Monitor {
   private final SweepRequest request;
+  private final Environment earlier;
   private final Cluster cluster;
   private final Monitor user;
   private final Set<String> told = new HashSet<>();
@@ -30,8 +31,9 @@ final class TrialRunner implements Monitor {
   private final List<Trial.Span> spans = new ArrayList<>();
   private long beganNanos;
 
-  TrialRunner(SweepRequest request, Cluster cluster, Monitor user) {
+  TrialRunner(SweepRequest request, Environment earlier, Cluster cluster, Monitor user) {
     this.request = request;
+    this.earlier = earlier;
     this.cluster = cluster;
     this.user = user;
   }
@@ -69,7 +71,7 @@ final class TrialRunner implements Monitor {
         List.copyOf(spans));
   }
 
-  private static List<Caveat> caveats(CountResult result, boolean executorsChanged) {
+  private List<Caveat> caveats(CountResult result, boolean executorsChanged) {
     List<Caveat> caveats = new ArrayList<>();
     if (executorsChanged) {
       caveats.add(Caveat.EXECUTORS_CHANGED);
@@ -80,6 +82,9 @@ final class TrialRunner implements Monitor {
     if (result.executors().stream()
         .anyMatch(e -> e.flags().contains(ExecutorReport.Flag.FALLBACK))) {
       caveats.add(Caveat.FALLBACK);
+    }
+    if (machines.stream().anyMatch(earlier::isNewKind)) {
+      caveats.add(Caveat.OTHER_MACHINES);
     }
     return caveats;
   }

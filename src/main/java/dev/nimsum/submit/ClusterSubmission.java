@@ -17,6 +17,22 @@ import java.util.concurrent.TimeUnit;
  */
 public record ClusterSubmission(
     SparkSubmit spark, String output, String runId, Duration patience, Monitor monitor) {
+  private static final int MOST_CHECKS = 4;
+
+  /** What the output says of this run. A driver's first act is to store an incomplete result. */
+  private enum Stored {
+    THIS_RUN,
+    NOT_THIS_RUN,
+    UNREADABLE
+  }
+
+  /** Refuses an id that the output already has: that earlier result would pass for this run's. */
+  public void requireNewRunId() throws IOException {
+    if (stored() == Stored.THIS_RUN) {
+      throw new IllegalArgumentException(
+          output + " already holds a run with the id " + runId + "; give a new --run-id");
+    }
+  }
 
   /** Submits {@code command}, waits, prints the result, and returns its exit code. */
   public int run(List<String> command, boolean json, boolean verbose)
@@ -37,7 +53,7 @@ public record ClusterSubmission(
       submission.destroy();
     }
     int code = verify(json).inheritIO().start().waitFor();
-    if (code == 1 && !verbose && !hasStarted()) {
+    if (code == 1 && !verbose && stored() != Stored.THIS_RUN) {
       monitor.tell("the driver stored nothing; spark-submit's last words were:");
       log.lastLines().forEach(monitor::tell);
     }
@@ -48,25 +64,34 @@ public record ClusterSubmission(
       throws IOException, InterruptedException {
     long began = System.nanoTime();
     boolean started = false;
-    while (!submission.waitFor(SparkSubmit.POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+    for (int check = 1; !submission.waitFor(SparkSubmit.POLL_MILLIS, TimeUnit.MILLISECONDS); ) {
       if (monitor.stopRequested()) {
         throw new IOException("interrupted; " + withdraw(log));
       }
-      if (!started && System.nanoTime() - began > patience.toNanos()) {
-        started = hasStarted();
-        if (!started) {
+      if (!started && System.nanoTime() - began > check * patience.toNanos()) {
+        Stored stored = stored();
+        started = stored == Stored.THIS_RUN;
+        // A store that is briefly down is no reason to kill a driver.
+        if (stored == Stored.NOT_THIS_RUN || (!started && check == MOST_CHECKS)) {
           throw new IOException(
-              "no driver started within %d s (--wait), so the cluster has no room for it; %s"
-                  .formatted(patience.toSeconds(), withdraw(log)));
+              "no driver started within %d s (--wait): %s is down or has no room for it; %s"
+                  .formatted(
+                      check * patience.toSeconds(), spark.options().master(), withdraw(log)));
         }
+        check++;
       }
     }
   }
 
-  /** A driver's first act is to store an incomplete result, which verify then prints. */
-  private boolean hasStarted() throws IOException {
-    Process verify = verify(true).redirectError(DISCARD).start();
-    return new String(verify.getInputStream().readAllBytes(), UTF_8).contains("\"runId\"");
+  private Stored stored() throws IOException {
+    Process verify = verify(true).redirectErrorStream(true).start();
+    String answer = new String(verify.getInputStream().readAllBytes(), UTF_8);
+    if (answer.contains("\"runId\"")) {
+      return Stored.THIS_RUN;
+    }
+    return answer.contains("it does not exist") || answer.contains("of another run")
+        ? Stored.NOT_THIS_RUN
+        : Stored.UNREADABLE;
   }
 
   private ProcessBuilder verify(boolean json) {

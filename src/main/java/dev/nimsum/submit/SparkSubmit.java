@@ -61,6 +61,10 @@ public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
     words.addAll(sparkOptions);
     words.add(application);
     words.addAll(args);
-    return new ProcessBuilder(words);
+    ProcessBuilder process = new ProcessBuilder(words);
+    if (options.isOnThisMachine()) {
+      process.environment().putIfAbsent("SPARK_LOCAL_IP", "127.0.0.1");
+    }
+    return process;
   }
 }

@@ -46,8 +46,9 @@ public final class SubmitOptions {
   private final List<String> typed;
   private final Map<String, String> settings = new HashMap<>();
 
-  /** Works out the settings in spark-submit's order: flags, then --conf, then the file. */
-  public SubmitOptions(List<String> typed, Path sparkDefaults) throws IOException {
+  /** Works out the settings in spark-submit's order: flags, --conf, file, environment. */
+  public SubmitOptions(List<String> typed, Path sparkDefaults, Map<String, String> environment)
+      throws IOException {
     this.typed = typed;
     Known known = new Known();
     new CommandLine(known)
@@ -56,6 +57,8 @@ public final class SubmitOptions {
         .setPosixClusteredShortOptionsAllowed(false)
         .setExpandAtFiles(false)
         .parseArgs(typed.toArray(String[]::new));
+    override("spark.master", environment.get("MASTER"));
+    override("spark.submit.deployMode", environment.get("DEPLOY_MODE"));
     if ((known.propertiesFile == null || known.loadSparkDefaults) && Files.exists(sparkDefaults)) {
       settings.putAll(SparkSettings.readProperties(sparkDefaults.toUri()));
     }
@@ -86,6 +89,11 @@ public final class SubmitOptions {
     return settings.getOrDefault("spark.master", "local[*]");
   }
 
+  /** Tells whether the driver and the executors all run on this machine. */
+  public boolean isOnThisMachine() {
+    return master().matches("local(\\[.*)?|spark://(localhost|127\\.[0-9.]+):[0-9]+");
+  }
+
   public boolean isClusterMode() {
     return Objects.equals(settings.get("spark.submit.deployMode"), "cluster");
   }
@@ -112,6 +120,9 @@ public final class SubmitOptions {
 
     List<String> options = new ArrayList<>(typed);
     defaults.forEach((key, value) -> options.addAll(List.of("--conf", key + "=" + value)));
+    // Spelled out, or spark-env.sh could pick cluster mode, where the exit code means nothing.
+    options.addAll(
+        List.of("--deploy-mode", settings.getOrDefault("spark.submit.deployMode", "client")));
     options.addAll(List.of("--driver-java-options", driver));
     return options;
   }

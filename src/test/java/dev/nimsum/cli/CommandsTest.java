@@ -24,6 +24,7 @@ class CommandsTest {
       textBlock =
           """
           cuont | unknown command
+          count 30 | unexpected argument '30'
           count -k -1 | negative
           count --to 1.5 | not a whole number
           count --from 9 --to 3 | reversed
@@ -37,6 +38,7 @@ class CommandsTest {
           count --heaps 1,4,5 --strategy prune | only for
           count --heaps 1,5000 | 1 to 4096
           count --master nonsense | --master
+          count --master local[2] --min-cores 3 | more than the 2
           count --output pom.xml/result.json | cannot write
           count --output src | not an ordinary file
           count --ledger conf | unrelated files
@@ -50,8 +52,8 @@ class CommandsTest {
           solve 3 -1 | negative
           solve 3 --misere --game kayles | do not decide
           grundy 0.8 | not an octal code
-          grundy chess | not a game
-          grundy subtract:0,1 | must be 1 to
+          grundy chess | for GAME: 'chess' is not a game
+          grundy subtract:0,1 | 1 to 100000
           grundy nim --up-to 1e8 | limits
           """)
   void badUsageNamesItsCause(String line, String cause) {

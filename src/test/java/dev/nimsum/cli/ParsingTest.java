@@ -2,6 +2,7 @@ package dev.nimsum.cli;
 
 import static dev.nimsum.testing.Samples.big;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.nimsum.testing.Samples;
 import java.math.BigInteger;
@@ -42,6 +43,13 @@ class ParsingTest {
   @ValueSource(strings = {"5 3 2", "5,3,2", "5; 3; 2", "(5, 3, 2)", "[5,3,2]", "{0b101 3 2^1}"})
   void readsEveryFormOfList(String text) {
     assertThat(NumberLists.parse(text)).containsExactly(big(5), big(3), big(2));
+  }
+
+  @Test
+  void commasAreAmbiguousOnlyIfBothReadingsAreAllowed() {
+    assertThat(NumberLists.parseInts("64,128,256", 1, 100_000)).containsExactly(64, 128, 256);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> NumberLists.parseInts("64,128", 1, 100_000));
   }
 
   @Test

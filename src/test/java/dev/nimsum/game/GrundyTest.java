@@ -86,6 +86,12 @@ class GrundyTest {
   }
 
   @Test
+  void aGamesNameGivesTheSameGame() {
+    assertThat(Game.named(Game.subtraction(List.of(4, 1, 3)).toString()))
+        .hasToString("subtract:1,3,4");
+  }
+
+  @Test
   void aPeriodSparesTheComputation() {
     GrundyValues values = Game.named("0.07").grundy(Game.MAX_HEAP);
     assertThat(values.computedUpTo()).isLessThan(1000);

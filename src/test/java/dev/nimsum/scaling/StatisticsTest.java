@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.nimsum.job.Machine;
 import dev.nimsum.job.Verdict;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -125,6 +127,26 @@ class StatisticsTest {
     assertThat(forecast.coreHours()).isCloseTo(129.0 / 3600, within(1e-6));
     assertThat(new Sweeps(Mode.EXPONENT).point(2, 20, 2, 0.01).build().models().forecasts())
         .isEmpty();
+  }
+
+  @Test
+  void aWeakSweepsForecastStartsAboveAllThatWasMeasured() {
+    Sweep sweep = new Sweeps(Mode.WEAK).point(1, 30, 1, 1).point(1024, 30, 1024, 1).build();
+    assertThat(sweep.models().forecasts().get(0))
+        .extracting(Models.Forecast::exponent, Models.Forecast::seconds)
+        .containsExactly(41, 2.0);
+  }
+
+  @Test
+  void otherSettingsOrMachinesAreNoticed() {
+    Environment was = new Sweeps(Mode.WEAK).point(1, 30, 1, 1).build().environment();
+    Map<String, String> more = Map.of("spark.executor.cores", "8");
+    assertThat(
+            was.isSetUpLike(new Environment(was.spark(), was.jvm(), was.master(), more, List.of())))
+        .isFalse();
+    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 512, null)))
+        .isFalse();
+    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 256, null))).isTrue();
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,7 +18,7 @@ class SubmitOptionsTest {
 
   private SubmitOptions options(String defaults, String... typed) throws IOException {
     return new SubmitOptions(
-        List.of(typed), Files.writeString(folder.resolve("defaults"), defaults));
+        List.of(typed), Files.writeString(folder.resolve("defaults"), defaults), Map.of());
   }
 
   @Test
@@ -41,6 +42,11 @@ class SubmitOptionsTest {
     assertThat(options("spark.submit.deployMode cluster").isClusterMode()).isTrue();
     assertThat(options("spark.submit.deployMode cluster", "--deploy-mode=client").isClusterMode())
         .isFalse();
+    assertThat(
+            new SubmitOptions(List.of(), folder.resolve("none"), Map.of("DEPLOY_MODE", "cluster"))
+                .isClusterMode())
+        .isTrue();
+    assertThat(options("").withDefaults()).containsSequence("--deploy-mode", "client");
   }
 
   @Test
