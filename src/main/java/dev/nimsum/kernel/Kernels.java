@@ -39,8 +39,13 @@ public record Kernels(int vectorBits, @Nullable String fallbackReason) {
 
   /** Makes a kernel. Only the classic family can be pruned; others are always scanned. */
   public Kernel create(Family family, Strategy strategy) {
-    Lanes lanes = vectorBits > 0 ? VectorSupport.newLanes() : new PlainLanes();
-    return family.isClassic() ? new ClassicKernel(lanes, strategy) : new XorKernel(lanes, family);
+    return family.isClassic()
+        ? new ClassicKernel(lanes(), strategy)
+        : new XorKernel(lanes(), family);
+  }
+
+  Lanes lanes() {
+    return vectorBits > 0 ? VectorSupport.newLanes() : new PlainLanes();
   }
 
   /**

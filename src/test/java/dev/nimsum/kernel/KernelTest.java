@@ -100,6 +100,7 @@ class KernelTest {
           family,
           Samples.around(word.divide(big(family.multipliers().get(1))), 40));
     }
+    check(choice, Strategy.SCAN, Samples.family(1, 4, 5), Range.of(1, 1));
     check(choice, Strategy.SCAN, Samples.family(7, 7), Range.of(5, 140_000));
     check(choice, Strategy.SCAN, Samples.family(1, 2), Samples.around(ONE.shiftLeft(32), 99));
   }
@@ -117,9 +118,13 @@ class KernelTest {
   }
 
   @Test
-  void eachChoiceNamesItsKernel() {
+  void eachChoiceGetsTheKernelThatItNames() {
     assertThat(Kernels.select(KernelChoice.VECTOR).name()).isEqualTo("vector");
     assertThat(Kernels.select(KernelChoice.SCALAR)).isEqualTo(new Kernels(0, null));
     assertThat(Kernels.select(KernelChoice.SCALAR).name()).isEqualTo("scalar");
+    assertThat(Kernels.select(KernelChoice.VECTOR).lanes()).isNotInstanceOf(PlainLanes.class);
+    assertThat(Kernels.select(KernelChoice.SCALAR).lanes()).isInstanceOf(PlainLanes.class);
+    assertThat(Kernels.select(KernelChoice.AUTO).vectorBits() > 0)
+        .isEqualTo(VectorSupport.OBSTACLE == null);
   }
 }
