@@ -73,6 +73,7 @@ class StandaloneIT {
     assertThat(outcome.json().get("executors").findValuesAsText("kernel"))
         .containsExactly("vector", "vector");
     assertThat(folder.resolve("gc.log")).exists();
+    assertThat(outcome.err()).doesNotContain(" INFO ");
   }
 
   @Test
