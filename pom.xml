@@ -22,6 +22,7 @@
     <echarts.version>5.3.1</echarts.version>
     <jmh.version>1.37</jmh.version>
     <spark.home>${project.build.directory}/spark</spark.home>
+    <formatter.version>1.28.0</formatter.version>
     <it.groups>!cluster</it.groups>
     <test.jvm>@conf/jvm.options --add-modules=jdk.incubator.vector -Xmx1g</test.jvm>
   </properties>
@@ -432,7 +433,7 @@
                   <include>src/*/java/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
@@ -506,6 +507,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- No one version of the formatter runs on both Java 17 and 25. -->
+    <profile>
+      <id>java25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
 
     <!-- mvn verify -Pcluster: the packaged jar on standalone clusters, HDFS and YARN, and the report in Chromium. -->
