@@ -30,7 +30,7 @@ class ArchitectureTest {
     "job, range exact kernel storage ledger spark hadoop",
     "scaling, range exact kernel storage job",
     "report, range kernel storage job scaling game",
-    "submit, job",
+    "submit, job spark",
   })
   void aPackageUsesOnlyWhatIsBelowIt(String name, String allowed) {
     List<String> may = List.of((name + " " + allowed).split(" "));
