@@ -11,6 +11,9 @@ interface Lanes {
   /** The most heads for one call. A block has at most 987 matches, so their sum fits 16 bits. */
   int MAX_HEADS = 64;
 
+  /** The length of every array of XORs. It fits the first-level cache. */
+  int XORS = 2048;
+
   /**
    * Counts the pairs for which {@code n = head | low} has {@code (n & (n << 1)) == 0}.
    *
@@ -18,9 +21,9 @@ interface Lanes {
    */
   int countWithoutAdjacentOnes(LowBits lows, short[] heads, int headCount);
 
-  /**
-   * Counts the n in {@code first .. first + length - 1} whose products with the multipliers XOR to
-   * zero in their low 32 bits, provided that {@code high} is zero too.
-   */
-  int countZeroXors(int[] multipliers, int first, int length, int high);
+  /** XORs the low 32 bits of {@code (first + i) * multiplier} into each {@code xors[i]}. */
+  void xorProducts(int first, int multiplier, int[] xors);
+
+  /** Counts the zeros among the first {@code length} values, provided {@code high} is zero too. */
+  int countZeros(int[] xors, int length, int high);
 }

@@ -8,9 +8,8 @@ final class PlainLanes implements Lanes {
   /** A one in each of a word's four 16-bit lanes. */
   private static final long ONES = 0x0001_0001_0001_0001L;
 
-  private static final int[] OFFSETS = IntStream.range(0, 2048).toArray();
+  private static final int[] OFFSETS = IntStream.range(0, XORS).toArray();
 
-  private final int[] xors = new int[OFFSETS.length];
   private long[] misses = new long[0];
 
   @Override
@@ -40,24 +39,18 @@ final class PlainLanes implements Lanes {
   }
 
   @Override
-  public int countZeroXors(int[] multipliers, int first, int length, int high) {
-    int matches = 0;
-    for (int done = 0; done < length; done += xors.length) {
-      int lanes = Math.min(xors.length, length - done);
-      Arrays.fill(xors, 0);
-      for (int multiplier : multipliers) {
-        addProducts(first + done, multiplier, xors);
-      }
-      for (int i = 0; i < lanes; i++) {
-        matches += (xors[i] | high) == 0 ? 1 : 0;
-      }
-    }
-    return matches;
-  }
-
-  private static void addProducts(int first, int multiplier, int[] xors) {
+  public void xorProducts(int first, int multiplier, int[] xors) {
     for (int i = 0; i < xors.length; i++) {
       xors[i] ^= (first + OFFSETS[i]) * multiplier;
     }
+  }
+
+  @Override
+  public int countZeros(int[] xors, int length, int high) {
+    int matches = 0;
+    for (int i = 0; i < length; i++) {
+      matches += (xors[i] | high) == 0 ? 1 : 0;
+    }
+    return matches;
   }
 }

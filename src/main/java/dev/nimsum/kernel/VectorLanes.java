@@ -1,6 +1,7 @@
 package dev.nimsum.kernel;
 
 import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import java.util.stream.IntStream;
@@ -59,24 +60,28 @@ final class VectorLanes implements Lanes {
   }
 
   @Override
-  public int countZeroXors(int[] multipliers, int first, int length, int high) {
-    IntVector n = IntVector.fromArray(INTS, LANE_NUMBERS, 0).add(first);
-    int matches = 0;
-    int done = 0;
-    for (; done + INTS.length() <= length; done += INTS.length()) {
-      IntVector xor = IntVector.zero(INTS);
-      for (int multiplier : multipliers) {
-        xor = xor.lanewise(XOR, n.mul(multiplier));
-      }
-      matches += xor.or(high).eq(0).trueCount();
-      n = n.add(INTS.length());
+  public void xorProducts(int first, int multiplier, int[] xors) {
+    IntVector products = IntVector.fromArray(INTS, LANE_NUMBERS, 0).add(first).mul(multiplier);
+    IntVector step = IntVector.broadcast(INTS, multiplier * INTS.length());
+    for (int i = 0; i < xors.length; i += INTS.length()) {
+      IntVector.fromArray(INTS, xors, i).lanewise(XOR, products).intoArray(xors, i);
+      products = products.add(step);
     }
-    for (; done < length; done++) {
-      int xor = 0;
-      for (int multiplier : multipliers) {
-        xor ^= (first + done) * multiplier;
-      }
-      matches += (xor | high) == 0 ? 1 : 0;
+  }
+
+  @Override
+  public int countZeros(int[] xors, int length, int high) {
+    IntVector highs = IntVector.broadcast(INTS, high);
+    IntVector misses = IntVector.zero(INTS);
+    int whole = INTS.loopBound(length);
+    for (int i = 0; i < whole; i += INTS.length()) {
+      IntVector xor = IntVector.fromArray(INTS, xors, i).or(highs);
+      // Only zero has no sign bit in itself or in its negation.
+      misses = misses.add(xor.or(xor.neg()).lanewise(LSHR, Integer.SIZE - 1));
+    }
+    int matches = whole - misses.reduceLanes(ADD);
+    for (int i = whole; i < length; i++) {
+      matches += (xors[i] | high) == 0 ? 1 : 0;
     }
     return matches;
   }

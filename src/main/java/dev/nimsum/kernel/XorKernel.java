@@ -3,6 +3,7 @@ package dev.nimsum.kernel;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
 import java.math.BigInteger;
+import java.util.Arrays;
 
 /**
  * The kernel for any family: the XOR of the products themselves.
@@ -11,10 +12,9 @@ import java.math.BigInteger;
  * parts are XORed once per run, in BigInteger, so nothing overflows; the low parts in lanes.
  */
 final class XorKernel implements Kernel {
-  private static final int STEP = 1 << 16;
-
   private final Lanes lanes;
   private final int[] multipliers;
+  private final int[] xors = new int[Lanes.XORS];
 
   XorKernel(Lanes lanes, Family family) {
     this.lanes = lanes;
@@ -41,10 +41,13 @@ final class XorKernel implements Kernel {
 
   private Counted countRun(int first, long length, int high, Runnable checkpoint) {
     long matches = 0;
-    for (long done = 0; done < length; done += STEP) {
+    for (long done = 0; done < length; done += xors.length) {
       checkpoint.run();
-      int step = (int) Math.min(STEP, length - done);
-      matches += lanes.countZeroXors(multipliers, (int) (first + done), step, high);
+      Arrays.fill(xors, 0);
+      for (int multiplier : multipliers) {
+        lanes.xorProducts((int) (first + done), multiplier, xors);
+      }
+      matches += lanes.countZeros(xors, (int) Math.min(xors.length, length - done), high);
     }
     return Counted.of(matches, length);
   }

@@ -20,7 +20,8 @@ class VectorBoxingIT {
     Kernel kernel =
         Kernels.select(KernelChoice.VECTOR).create(Samples.family(1, second, second + 1), strategy);
     double bytesForEachCandidate = 1;
-    for (int round = 0; round < 300 && bytesForEachCandidate > 0.02; round++) {
+    // Only the last round counts: a loop can be free of boxes until its callers are compiled.
+    for (int round = 0; round < 300; round++) {
       long before = threads.getCurrentThreadAllocatedBytes();
       Counted counted =
           kernel.count(Range.ofExponent(strategy == Strategy.SCAN ? 25 : 36), () -> {});
