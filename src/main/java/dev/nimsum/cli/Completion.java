@@ -13,8 +13,7 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** Writes the bash completion script. The build runs it. */
 public final class Completion {
-  private static final List<String> GAMES =
-      List.of("nim", "squares", "kayles", "dawsons-chess", "dawsons-kayles");
+  private static final List<String> GAMES = List.of(Converters.GameName.NAMES.split(", "));
 
   private Completion() {}
 

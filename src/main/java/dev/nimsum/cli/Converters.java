@@ -58,9 +58,8 @@ final class Converters {
   }
 
   static final class GameName extends Reader<Game> {
-    static final String HELP =
-        "nim, squares, kayles, dawsons-chess, dawsons-kayles, subtract:1,3,4 or an octal code"
-            + " such as 0.77.";
+    static final String NAMES = "nim, squares, kayles, dawsons-chess, dawsons-kayles";
+    static final String HELP = NAMES + ", subtract:1,3,4 or an octal code such as 0.77.";
 
     @Override
     Game read(String text) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.nimsum.scaling.Sweep;
 import dev.nimsum.storage.Json;
 import dev.nimsum.storage.Location;
+import dev.nimsum.submit.ClusterSubmission;
 import java.io.IOException;
 
 /** Reads what a count or a sweep stored. */
@@ -20,7 +21,7 @@ final class StoredResult {
     try {
       return binder.bind(Json.parse(file.read()));
     } catch (IOException | IllegalArgumentException e) {
-      String cause = file.exists() ? e.getMessage() : "it does not exist";
+      String cause = file.exists() ? e.getMessage() : ClusterSubmission.ABSENT;
       throw new IOException("no readable result at " + file + ": " + cause, e);
     }
   }

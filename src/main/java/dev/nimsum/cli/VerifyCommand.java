@@ -7,6 +7,7 @@ import dev.nimsum.report.CountText;
 import dev.nimsum.report.SweepText;
 import dev.nimsum.scaling.Sweep;
 import dev.nimsum.storage.Json;
+import dev.nimsum.submit.ClusterSubmission;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -40,7 +41,7 @@ final class VerifyCommand extends Command {
   private Verdict show(JsonNode stored) throws IOException {
     String storedId = stored.path("runId").asText();
     if (runId != null && !runId.equals(storedId)) {
-      throw new IOException("it is the result of another run, " + storedId);
+      throw new IOException(ClusterSubmission.OTHER_RUN + ", " + storedId);
     }
     Verdict verdict = stored.has("trials") ? showSweep(stored) : showCount(stored);
     terminal().tell("run " + storedId + ", started " + stored.path("startedAt").asText());

@@ -17,6 +17,12 @@ import java.util.concurrent.TimeUnit;
  */
 public record ClusterSubmission(
     SparkSubmit spark, String output, String runId, Duration patience, Monitor monitor) {
+  /** What verify says of a missing file. Its exit code alone does not tell that from a torn one. */
+  public static final String ABSENT = "it does not exist";
+
+  /** What verify says of a result with another id. */
+  public static final String OTHER_RUN = "it is the result of another run";
+
   private static final int MOST_CHECKS = 4;
 
   /** What the output says of this run. A driver's first act is to store an incomplete result. */
@@ -89,7 +95,7 @@ public record ClusterSubmission(
     if (answer.contains("\"runId\"")) {
       return Stored.THIS_RUN;
     }
-    return answer.contains("it does not exist") || answer.contains("of another run")
+    return answer.contains(ABSENT) || answer.contains(OTHER_RUN)
         ? Stored.NOT_THIS_RUN
         : Stored.UNREADABLE;
   }
