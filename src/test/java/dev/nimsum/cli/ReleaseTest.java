@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.nimsum.check.CheckResult;
 import dev.nimsum.scaling.Sweep;
 import dev.nimsum.storage.Json;
 import java.io.IOException;
@@ -17,18 +18,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** What the first release offered, as recorded from it. It may be added to, and never edited. */
+/** What each release offered, as recorded from it. It may be added to, and never edited. */
 class ReleaseTest {
   private static final Path RELEASED = Path.of("src/test/resources/released");
+  private static final Path SECOND = RELEASED.resolve("16dacdb");
   private static final Path STORED = Path.of("src/test/resources/format-1");
 
   /** Of prose, and of what depends on the clock or the machine, only the type is promised. */
@@ -40,10 +44,15 @@ class ReleaseTest {
 
   @TempDir Path folder;
 
+  private static List<String> recorded(String file) throws IOException {
+    return ListUtils.union(
+        Files.readAllLines(RELEASED.resolve(file)), Files.readAllLines(SECOND.resolve(file)));
+  }
+
   static Stream<Arguments> commands() throws IOException {
     return MAPPER
         .readerFor(JsonNode.class)
-        .<JsonNode>readValues(RELEASED.resolve("commands.jsonl").toFile())
+        .<JsonNode>readValues(String.join("\n", recorded("commands.jsonl")))
         .readAll()
         .stream()
         .map(
@@ -57,6 +66,7 @@ class ReleaseTest {
       throws IOException {
     String place = folder.toRealPath().toString();
     FileUtils.copyDirectory(STORED.toFile(), folder.toFile());
+    FileUtils.copyDirectory(SECOND.toFile(), folder.toFile());
     String out = Cli.line(line.replace("DIR", place) + " --json").expect(code).out();
     if (json.isNull()) {
       assertThat(out).isEmpty();
@@ -71,6 +81,19 @@ class ReleaseTest {
   void aStoredSweepIsWrittenAgainWithAllItsFields() throws IOException {
     JsonNode stored = Json.parse(Files.readString(STORED.resolve("sweep/results.json")));
     assertHolds(Json.parse(Json.write(Sweep.read(stored))), stored, "", "");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"healthy, 0", "slow, 4", "link, 4", "wrong, 3"})
+  void aStoredCheckOpensWholeKeepsItsVerdictAndServesAsABaseline(String name, int code)
+      throws IOException {
+    Path check = SECOND.resolve(name);
+    JsonNode stored = Json.parse(Files.readString(check.resolve("results.json")));
+    assertThat(Cli.run("verify", check, "--json").expect(code).json()).isEqualTo(stored);
+    CheckResult read = CheckResult.read(stored);
+    assertHolds(Json.parse(Json.write(read)), stored, "", "");
+    assertThat(read.status().drain()).isEqualTo(Files.readAllLines(check.resolve("drain.txt")));
+    Cli.run("check", "--dry-run", "--baseline", check).expect(0);
   }
 
   static void assertHolds(JsonNode now, JsonNode then, String path, String unpinned) {
@@ -102,7 +125,7 @@ class ReleaseTest {
         }
       }
     }
-    assertThat(options).containsAll(Files.readAllLines(RELEASED.resolve("options.txt")));
+    assertThat(options).containsAll(recorded("options.txt"));
   }
 
   @Test
@@ -117,6 +140,6 @@ class ReleaseTest {
         Stream.of(type.getFields()).map(Field::toGenericString).forEach(signatures::add);
       }
     }
-    assertThat(signatures).containsAll(Files.readAllLines(RELEASED.resolve("api.txt")));
+    assertThat(signatures).containsAll(recorded("api.txt"));
   }
 }
