@@ -33,18 +33,19 @@ class ArchitectureTest {
       kernel: range
       storage: Hadoop Jackson Commons
       ledger: range storage
-      spark: storage Spark Hadoop Commons Log4j
+      executor: Commons
+      spark: executor storage Spark Hadoop Commons Log4j
       result: range exact kernel storage Jackson Commons
-      task: range kernel result spark Spark Commons
-      audit: range exact kernel result spark task Commons
+      task: executor range kernel result spark Spark Commons
+      audit: executor range exact kernel result spark task Commons
       run: storage result spark Spark Jackson Commons
-      count: range exact kernel storage ledger spark result task audit run Commons
-      check: range exact kernel storage spark result task audit run count Jackson Commons
+      count: executor range exact kernel storage ledger spark result task audit run Commons
+      check: executor range exact kernel storage spark result task audit run count Jackson Commons
       scaling: range exact kernel storage spark result task run count Jackson Commons
       report: game range kernel storage result task count check scaling Commons
       submit: storage spark Jackson Spark Commons Picocli
       cli.parse: game range storage spark check Spark Commons Picocli
-      cli.console: game spark result check report Spark Log4j
+      cli.console: game spark result check Log4j
       cli: game range exact kernel storage spark result task run count check scaling report submit \
       cli.parse cli.console Spark Jackson Commons Picocli
       nimsum: range exact kernel storage spark result task run count cli Spark Commons
@@ -86,6 +87,20 @@ class ArchitectureTest {
         .filter(library -> packageName.matches(LIBRARIES.get(library)))
         .findAny()
         .orElse(packageName.replaceFirst("^dev\\.(nimsum\\.)?", ""));
+  }
+
+  @Test
+  void sparksPrivateApiStaysBehindOneClass() {
+    assertThat(CLASSES.stream().flatMap(type -> type.getAccessesFromSelf().stream()))
+        .filteredOn(
+            access ->
+                access
+                    .getTarget()
+                    .getFullName()
+                    .matches(
+                        "org\\.apache\\.spark\\.((deploy|rpc|storage|launcher|status|network\\.shuffle)\\..*|.*(SparkContext\\$|\\.(blockManager|shuffleManager|listenerBus|statusStore|submitMapStage|schedulerBackend|initializeLogIfNecessary)\\().*)"))
+        .isNotEmpty()
+        .allMatch(access -> access.getOriginOwner().getName().contains("SparkInternals"));
   }
 
   @Test

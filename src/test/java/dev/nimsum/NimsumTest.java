@@ -36,7 +36,7 @@ class NimsumTest extends SparkTest {
   void anInterruptCancelsTheTasks() throws Exception {
     FutureTask<Nimsum.Result> years =
         new FutureTask<>(() -> Nimsum.count(jsc(), ONE, ONE.shiftLeft(70)));
-    Thread caller = Daemons.start(years);
+    Thread caller = Daemons.start("count", years);
     while (jsc().statusTracker().getActiveStageIds().length == 0) {
       Thread.sleep(10);
     }

@@ -2,7 +2,7 @@ package dev.nimsum.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.nimsum.report.Figures;
+import dev.nimsum.result.Figures;
 import dev.nimsum.storage.Json;
 import java.io.File;
 import java.io.IOException;

@@ -2,11 +2,11 @@ package dev.nimsum.audit;
 
 import static java.util.Comparator.comparing;
 
+import dev.nimsum.executor.Executor;
+import dev.nimsum.executor.Incident;
 import dev.nimsum.result.ExecutorReport;
 import dev.nimsum.result.Machine;
 import dev.nimsum.result.Problem;
-import dev.nimsum.spark.Executor;
-import dev.nimsum.spark.Incident;
 import dev.nimsum.task.Tally;
 import java.util.HashMap;
 import java.util.List;

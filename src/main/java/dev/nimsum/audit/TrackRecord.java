@@ -2,12 +2,12 @@ package dev.nimsum.audit;
 
 import static java.math.BigInteger.ZERO;
 
+import dev.nimsum.executor.Executor;
+import dev.nimsum.executor.Incident;
 import dev.nimsum.result.ExecutorReport;
 import dev.nimsum.result.Machine;
 import dev.nimsum.result.Mismatch;
 import dev.nimsum.result.Problem;
-import dev.nimsum.spark.Executor;
-import dev.nimsum.spark.Incident;
 import dev.nimsum.task.Tally;
 import java.math.BigInteger;
 import java.util.EnumMap;

@@ -3,10 +3,10 @@ package dev.nimsum.check;
 import static java.util.Comparator.comparingDouble;
 
 import dev.nimsum.count.Splitter;
+import dev.nimsum.executor.Executor;
 import dev.nimsum.range.Range;
 import dev.nimsum.spark.Cluster;
 import dev.nimsum.spark.Dispatcher;
-import dev.nimsum.spark.Executor;
 import dev.nimsum.spark.Task;
 import dev.nimsum.spark.Timer;
 import dev.nimsum.spark.UnfinishedException;

@@ -177,7 +177,7 @@ public final class CheckRun implements Run<CheckResult> {
                 monitor.tell(String.valueOf(e.getMessage()));
               }
             },
-            Daemons::start);
+            work -> Daemons.start("store", work));
   }
 
   @Override

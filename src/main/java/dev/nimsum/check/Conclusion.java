@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.nimsum.executor.Executor;
 import dev.nimsum.result.Machine;
 import dev.nimsum.result.Names;
 import dev.nimsum.result.Problem;
-import dev.nimsum.spark.ExecutorWatch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,10 +35,10 @@ record Conclusion(List<HostReport> hosts, List<String> warnings, Optional<String
         new ArrayList<>(log.reports(finished ? Math.max(0, hadItsChance) : hadItsChance));
     Optional<String> nameless =
         seen.stream()
-            .filter(host -> host.host().equals(ExecutorWatch.UNKNOWN_HOST))
+            .filter(host -> host.host().equals(Executor.UNKNOWN_HOST))
             .map(host -> "on a host that Spark did not name, " + String.join("; ", host.causes()))
             .findAny();
-    seen.removeIf(host -> host.host().equals(ExecutorWatch.UNKNOWN_HOST));
+    seen.removeIf(host -> host.host().equals(Executor.UNKNOWN_HOST));
     List<HostReport> hosts = new ArrayList<>();
     List<HostReport> untested = new ArrayList<>();
     for (HostReport timed : speeds.judge(roll.complete(seen))) {

@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.nimsum.exact.FibonacciCount;
 import dev.nimsum.exact.MatchSum;
+import dev.nimsum.executor.Executor;
 import dev.nimsum.range.Partitioner;
 import dev.nimsum.range.Range;
 import dev.nimsum.result.Fault;
@@ -16,7 +17,6 @@ import dev.nimsum.result.Mismatch;
 import dev.nimsum.result.Problem;
 import dev.nimsum.spark.Cluster;
 import dev.nimsum.spark.Dispatcher;
-import dev.nimsum.spark.Executor;
 import dev.nimsum.spark.Shuffle;
 import dev.nimsum.spark.Timer;
 import dev.nimsum.spark.UnfinishedException;

@@ -1,10 +1,10 @@
 package dev.nimsum.check;
 
 import dev.nimsum.audit.TrackRecord;
+import dev.nimsum.executor.Executor;
+import dev.nimsum.executor.Incident;
 import dev.nimsum.result.Machine;
 import dev.nimsum.result.Problem;
-import dev.nimsum.spark.Executor;
-import dev.nimsum.spark.Incident;
 import dev.nimsum.task.BurnTask;
 import dev.nimsum.task.Tally;
 import java.math.BigDecimal;

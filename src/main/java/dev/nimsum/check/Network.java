@@ -3,9 +3,9 @@ package dev.nimsum.check;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.nimsum.executor.Executor;
 import dev.nimsum.result.Mismatch;
 import dev.nimsum.result.Problem;
-import dev.nimsum.spark.Executor;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

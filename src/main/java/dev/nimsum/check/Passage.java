@@ -1,7 +1,7 @@
 package dev.nimsum.check;
 
+import dev.nimsum.executor.Executor;
 import dev.nimsum.result.Mismatch;
-import dev.nimsum.spark.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**

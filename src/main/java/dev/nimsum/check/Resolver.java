@@ -32,7 +32,7 @@ final class Resolver implements Function<String, Set<String>> {
     }
     if (known.putIfAbsent(name, Set.of()) == null) {
       Timer timer = Timer.start();
-      Thread lookup = Daemons.start(() -> known.put(name, lookUp(name)));
+      Thread lookup = Daemons.start("lookup", () -> known.put(name, lookUp(name)));
       while (lookup.isAlive() && waitedSeconds + timer.seconds() < MOST_WAITING_SECONDS) {
         LockSupport.parkNanos(200_000);
       }

@@ -3,9 +3,9 @@ package dev.nimsum.check;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
+import dev.nimsum.executor.Executor;
 import dev.nimsum.result.Problem;
 import dev.nimsum.spark.Cluster;
-import dev.nimsum.spark.Executor;
 import dev.nimsum.spark.UnfinishedException;
 import java.util.HashMap;
 import java.util.List;

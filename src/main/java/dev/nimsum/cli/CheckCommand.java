@@ -1,6 +1,6 @@
 package dev.nimsum.cli;
 
-import static dev.nimsum.report.Figures.printable;
+import static dev.nimsum.result.Figures.printable;
 import static java.util.stream.Collectors.joining;
 
 import dev.nimsum.check.CheckRequest;

@@ -6,7 +6,7 @@ import dev.nimsum.cli.console.ExitCode;
 import dev.nimsum.cli.console.StandardOutput;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.cli.parse.Numbers;
-import dev.nimsum.report.Figures;
+import dev.nimsum.result.Figures;
 import dev.nimsum.result.Header;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.usage.UsageException;

@@ -16,7 +16,7 @@ import dev.nimsum.spark.Master;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.storage.Json;
-import dev.nimsum.submit.Lifeline;
+import dev.nimsum.submit.SubmitterLock;
 import dev.nimsum.usage.UsageException;
 import java.io.IOException;
 import java.time.Duration;
@@ -102,8 +102,8 @@ abstract class SparkCommand<R> extends Command {
     }
     if (main.borrowed == null) {
       Signals.trap();
-      Optional.ofNullable(settings.get(Lifeline.SETTING))
-          .ifPresent(file -> Lifeline.follow(file, Signals::raise));
+      Optional.ofNullable(settings.get(SubmitterLock.SETTING))
+          .ifPresent(file -> SubmitterLock.follow(file, Signals::raise));
     }
     return exitCode(
         new Application(settings, patience(), terminal)

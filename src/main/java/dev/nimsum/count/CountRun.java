@@ -87,7 +87,7 @@ public final class CountRun implements Run<CountResult>, Observer {
       // This JVM is the executor, so its JIT can work while Spark starts.
       Kernels kernels = Kernels.select(request.workload().kernel());
       if (request.task().warmUp()) {
-        Daemons.start(() -> kernels.warmUp(request.workload().family(), () -> {}));
+        Daemons.start("warm-up", () -> kernels.warmUp(request.workload().family(), () -> {}));
       }
     }
   }

@@ -2,9 +2,9 @@ package dev.nimsum.count;
 
 import dev.nimsum.audit.Audit;
 import dev.nimsum.audit.Findings;
+import dev.nimsum.executor.Executor;
 import dev.nimsum.spark.Cluster;
 import dev.nimsum.spark.Dispatcher;
-import dev.nimsum.spark.Executor;
 import dev.nimsum.spark.UnfinishedException;
 import dev.nimsum.task.Assignment;
 import dev.nimsum.task.Tally;

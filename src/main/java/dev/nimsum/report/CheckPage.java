@@ -1,7 +1,7 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.report.Figures.metric;
 import static dev.nimsum.report.Page.element;
+import static dev.nimsum.result.Figures.metric;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 

@@ -1,10 +1,10 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.report.Figures.duration;
-import static dev.nimsum.report.Figures.metric;
-import static dev.nimsum.report.Figures.percent;
-import static dev.nimsum.report.Figures.plural;
-import static dev.nimsum.report.Figures.printable;
+import static dev.nimsum.result.Figures.duration;
+import static dev.nimsum.result.Figures.metric;
+import static dev.nimsum.result.Figures.percent;
+import static dev.nimsum.result.Figures.plural;
+import static dev.nimsum.result.Figures.printable;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -13,6 +13,7 @@ import dev.nimsum.check.CheckResult;
 import dev.nimsum.check.Health;
 import dev.nimsum.check.HostReport;
 import dev.nimsum.check.Traffic;
+import dev.nimsum.result.Figures;
 import dev.nimsum.result.Mismatch;
 import dev.nimsum.result.Names;
 import dev.nimsum.result.Problem;

@@ -2,6 +2,7 @@ package dev.nimsum.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.nimsum.result.Figures;
 import dev.nimsum.scaling.Difference;
 import dev.nimsum.scaling.Sweep;
 import java.util.List;

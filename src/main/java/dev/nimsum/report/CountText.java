@@ -1,9 +1,9 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.report.Figures.duration;
-import static dev.nimsum.report.Figures.lowerCase;
-import static dev.nimsum.report.Figures.metric;
-import static dev.nimsum.report.Figures.plural;
+import static dev.nimsum.result.Figures.duration;
+import static dev.nimsum.result.Figures.lowerCase;
+import static dev.nimsum.result.Figures.metric;
+import static dev.nimsum.result.Figures.plural;
 import static java.util.stream.Collectors.joining;
 
 import dev.nimsum.count.Estimate;
@@ -12,6 +12,7 @@ import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
 import dev.nimsum.result.CountResult;
 import dev.nimsum.result.ExecutorReport;
+import dev.nimsum.result.Figures;
 import dev.nimsum.result.Mismatch;
 import dev.nimsum.task.Workload;
 import java.math.BigInteger;

@@ -1,6 +1,6 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.report.Figures.printable;
+import static dev.nimsum.result.Figures.printable;
 import static org.apache.commons.text.StringEscapeUtils.escapeXml10;
 
 import dev.nimsum.check.CheckResult;

@@ -1,6 +1,6 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.report.Figures.lowerCase;
+import static dev.nimsum.result.Figures.lowerCase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.commons.text.StringEscapeUtils.escapeHtml4;
 

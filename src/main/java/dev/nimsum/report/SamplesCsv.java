@@ -3,6 +3,7 @@ package dev.nimsum.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.nimsum.result.ExecutorReport;
+import dev.nimsum.result.Figures;
 import dev.nimsum.scaling.Mode;
 import dev.nimsum.scaling.Sweep;
 import dev.nimsum.scaling.Trial;

@@ -1,12 +1,12 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.report.Figures.duration;
-import static dev.nimsum.report.Figures.lowerCase;
-import static dev.nimsum.report.Figures.metric;
-import static dev.nimsum.report.Figures.percent;
-import static dev.nimsum.report.Figures.plural;
-import static dev.nimsum.report.Figures.printable;
-import static dev.nimsum.report.Figures.threeDigits;
+import static dev.nimsum.result.Figures.duration;
+import static dev.nimsum.result.Figures.lowerCase;
+import static dev.nimsum.result.Figures.metric;
+import static dev.nimsum.result.Figures.percent;
+import static dev.nimsum.result.Figures.plural;
+import static dev.nimsum.result.Figures.printable;
+import static dev.nimsum.result.Figures.threeDigits;
 
 import dev.nimsum.scaling.Granularity;
 import dev.nimsum.scaling.Interval;

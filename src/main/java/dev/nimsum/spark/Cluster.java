@@ -1,5 +1,6 @@
 package dev.nimsum.spark;
 
+import dev.nimsum.executor.Executor;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -20,16 +21,18 @@ public final class Cluster implements AutoCloseable {
 
   private final JavaSparkContext spark;
   private final boolean borrowed;
+  private final AwakeClock clock;
   private final ExecutorWatch watch;
   private final Duration patience;
   private final Monitor monitor;
   private final double startupSeconds = ManagementFactory.getRuntimeMXBean().getUptime() / 1e3;
   private double waitSeconds;
-  private Timer withoutCores = Timer.start();
+  private Timer withoutCores;
 
   private Cluster(
       JavaSparkContext spark,
       boolean borrowed,
+      AwakeClock clock,
       ExecutorWatch watch,
       Duration patience,
       Monitor monitor) {
@@ -38,25 +41,28 @@ public final class Cluster implements AutoCloseable {
     this.watch = watch;
     this.patience = patience;
     this.monitor = monitor;
+    this.clock = clock;
+    withoutCores = clock.start();
+    watch.attachTo(spark.sc());
   }
 
   /** Starts a context within {@code limit}. {@code patience} bounds each later wait for cores. */
   public static Cluster start(
       SparkSettings settings, Duration limit, Duration patience, Monitor monitor)
       throws UnfinishedException, InterruptedException {
-    ExecutorWatch watch = new ExecutorWatch(settings.coresPerTask());
+    AwakeClock clock = new AwakeClock(Clock.SYSTEM);
+    ExecutorWatch watch = new ExecutorWatch(settings.coresPerTask(), clock);
     if (settings.master().isStandalone()) {
       LaunchLog.follow(watch);
     }
     // On its own thread, because the constructor blocks for as long as YARN keeps us queued.
     FutureTask<JavaSparkContext> starting =
         new FutureTask<>(() -> new JavaSparkContext(settings.toConf()));
-    Daemons.start(starting);
+    Daemons.start("context-start", starting);
     for (Timer timer = Timer.start(); !timer.isPast(limit); ) {
       try {
         JavaSparkContext spark = starting.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
-        watch.attachTo(spark.sc());
-        return new Cluster(spark, false, watch, patience, monitor);
+        return new Cluster(spark, false, clock.ticking(), watch, patience, monitor);
       } catch (TimeoutException stillStarting) {
         monitor.throwIfStopRequested();
         if (!settings.master().isLocal() && timer.isPast(WORTH_TELLING)) {
@@ -75,13 +81,17 @@ public final class Cluster implements AutoCloseable {
 
   /** Uses a context that someone else started and will stop. */
   public static Cluster borrow(JavaSparkContext spark, Duration patience, Monitor monitor) {
-    ExecutorWatch watch = new ExecutorWatch(SparkSettings.of(spark).coresPerTask());
-    watch.attachTo(spark.sc());
-    return new Cluster(spark, true, watch, patience, monitor);
+    AwakeClock clock = new AwakeClock(Clock.SYSTEM).ticking();
+    ExecutorWatch watch = new ExecutorWatch(SparkSettings.of(spark).coresPerTask(), clock);
+    return new Cluster(spark, true, clock, watch, patience, monitor);
   }
 
   JavaSparkContext spark() {
     return spark;
+  }
+
+  public AwakeClock clock() {
+    return clock;
   }
 
   public ExecutorWatch watch() {
@@ -90,7 +100,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Lets the watch hear what Spark has still to tell. */
   public void catchUp() {
-    ExecutorWatch.catchUp(spark.sc());
+    SparkInternals.drainEvents(spark.sc());
   }
 
   Duration patience() {
@@ -123,7 +133,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Returns how many of them are on executors that can be trusted with work. */
   public int usableSlots() {
-    return watch.shunsAny() ? watch.usable().stream().mapToInt(Executor::slots).sum() : slots();
+    return watch.avoidsAny() ? watch.usable().stream().mapToInt(Executor::slots).sum() : slots();
   }
 
   /** Waits for {@code cores}, and fails if they do not come in time. */
@@ -166,7 +176,7 @@ public final class Cluster implements AutoCloseable {
 
   private boolean await(String what, BooleanSupplier condition)
       throws UnfinishedException, InterruptedException {
-    Timer timer = Timer.start();
+    Timer timer = clock.start();
     try {
       while (!condition.getAsBoolean()) {
         requireRunning();
@@ -181,7 +191,7 @@ public final class Cluster implements AutoCloseable {
       return true;
     } finally {
       waitSeconds += timer.seconds();
-      withoutCores = Timer.start();
+      withoutCores = clock.start();
     }
   }
 
@@ -189,7 +199,7 @@ public final class Cluster implements AutoCloseable {
   public void requireAlive() throws UnfinishedException {
     requireRunning();
     if (slots() > 0) {
-      withoutCores = Timer.start();
+      withoutCores = clock.start();
     } else if (withoutCores.isPast(patience)) {
       throw starved(1);
     }
@@ -222,10 +232,11 @@ public final class Cluster implements AutoCloseable {
   @Override
   public void close() {
     spark.sc().removeSparkListener(watch);
+    clock.close();
     if (!borrowed) {
       // The result has been delivered, and a dead host must not hold up the exit.
       try {
-        Daemons.start(spark::stop).join(LONGEST_STOP.toMillis());
+        Daemons.start("context-stop", spark::stop).join(LONGEST_STOP.toMillis());
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }

@@ -3,6 +3,8 @@ package dev.nimsum.spark;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 
+import dev.nimsum.executor.Executor;
+import dev.nimsum.executor.Incident;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,6 +20,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.DoubleSupplier;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -25,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gets each assignment answered once. Spark retries a task that fails, but may do so on the same
- * bad executor until it gives up, and waits for ever for one that hangs. So the dispatcher shuns
+ * bad executor until it gives up, and waits for ever for one that hangs. So the dispatcher avoids
  * such an executor and hands its work to the others. Of two answers, the first counts.
  */
 public final class Dispatcher<A, R> implements AutoCloseable {
   private static final Duration REVIEW_EVERY = Duration.ofMillis(500);
-  private static final Duration DRIVER_PAUSE = Duration.ofSeconds(10);
+
   private static final Duration LONGEST_TROUBLE = Duration.ofMinutes(2);
   private static final int MOST_ABORTS = 10;
 
@@ -52,6 +55,7 @@ public final class Dispatcher<A, R> implements AutoCloseable {
   }
 
   private final Cluster cluster;
+  private final Clock clock;
   private final ExecutorWatch executors;
   private final Work<A, R> work;
   private final Jobs<A, R> jobs;
@@ -62,17 +66,19 @@ public final class Dispatcher<A, R> implements AutoCloseable {
   private final Map<Executor, Integer> load = new HashMap<>();
   private final Set<Long> blamed = new HashSet<>();
   private final Queue<Jobs.End> ended = new ArrayDeque<>();
-  private Timer sinceReview = Timer.start();
-  private Timer sinceProgress = Timer.start();
+  private Timer sinceReview;
+  private Timer sinceProgress;
   private int changesAtProgress;
-  private Timer awake = Timer.start();
 
   public Dispatcher(Cluster cluster, Work<A, R> work) {
     this.cluster = cluster;
     this.work = work;
+    clock = cluster.clock();
+    sinceReview = clock.start();
+    sinceProgress = sinceReview;
     executors = cluster.watch();
     jobs = new Jobs<>(cluster.spark(), work);
-    tasks = jobs.newWatch(executors);
+    tasks = jobs.newWatch(cluster);
     stalls = new Stalls(tasks, cluster.heartbeat());
     cluster.spark().sc().addSparkListener(tasks);
   }
@@ -103,7 +109,7 @@ public final class Dispatcher<A, R> implements AutoCloseable {
   private void issue(List<Ticket> tickets) {
     PriorityQueue<Executor> leastLoaded =
         new PriorityQueue<>(comparingDouble(one -> (pendingOn(one) + 1.0) / one.slots()));
-    if (!tickets.isEmpty() && executors.shunsAny()) {
+    if (!tickets.isEmpty() && executors.avoidsAny()) {
       leastLoaded.addAll(executors.usable());
     }
     for (Ticket ticket : tickets) {
@@ -147,6 +153,13 @@ public final class Dispatcher<A, R> implements AutoCloseable {
 
   /** Returns the answers that have arrived, after a short wait if there are none. */
   public List<R> poll() throws InterruptedException, UnfinishedException {
+    List<R> answers = new ArrayList<>();
+    poll((assignment, answer) -> answers.add(answer));
+    return answers;
+  }
+
+  /** Hands each answer that has arrived to {@code taker}, beside its assignment. */
+  public void poll(BiConsumer<A, R> taker) throws InterruptedException, UnfinishedException {
     // All that can throw comes first, so that no answer is lost to it.
     cluster.requireAlive();
     while (!ended.isEmpty()) {
@@ -156,17 +169,18 @@ public final class Dispatcher<A, R> implements AutoCloseable {
     if (sinceReview.isPast(REVIEW_EVERY.plusMillis(Math.min(2000, open.size() / 10)))) {
       review();
     }
-    List<R> answers = new ArrayList<>();
     for (Jobs.Event event : jobs.poll()) {
       if (event instanceof Jobs.End end) {
         ended.add(end);
-      } else if (event instanceof Jobs.Answer answer
-          && settle(requireNonNull(ticketsByJob.get(answer.job())).get(answer.index()))) {
-        answers.addAll(Wire.decode(answer.bytes().array()));
-        sinceProgress = Timer.start();
+      } else if (event instanceof Jobs.Answer answer) {
+        Ticket ticket = requireNonNull(ticketsByJob.get(answer.job())).get(answer.index());
+        if (settle(ticket)) {
+          sinceProgress = clock.start();
+          JavaSerialization.<List<R>>decode(answer.bytes().array())
+              .forEach(one -> taker.accept(ticket.assignment, one));
+        }
       }
     }
-    return answers;
   }
 
   /** Goes on without the executors on which Spark gave up a job, if any other is left. */
@@ -185,9 +199,9 @@ public final class Dispatcher<A, R> implements AutoCloseable {
     if (failures.isEmpty()) {
       throw UnfinishedException.causedBy("Spark gave up", requireNonNull(end.failure()));
     }
-    failures.forEach(failure -> executors.shun(failure.executor().id()));
+    failures.forEach(failure -> executors.avoid(failure.executor().id()));
     left.forEach(ticket -> ticket.aborts++);
-    boolean noneLeft = executors.usable().isEmpty() && executors.shunsAny();
+    boolean noneLeft = executors.usable().isEmpty() && executors.avoidsAny();
     if (noneLeft
         || left.stream().anyMatch(ticket -> !ticket.pinned && ticket.aborts > MOST_ABORTS)) {
       Incident one = failures.iterator().next();
@@ -215,12 +229,8 @@ public final class Dispatcher<A, R> implements AutoCloseable {
   }
 
   private void review() throws UnfinishedException {
-    if (sinceReview.isPast(DRIVER_PAUSE)) {
-      // It was this JVM that stood still, and its clocks would blame the executors.
-      awake = Timer.start();
-      sinceProgress = awake;
-    }
-    sinceReview = Timer.start();
+
+    sinceReview = clock.start();
     Set<Ticket> late = new LinkedHashSet<>();
     Set<String> stalledHosts = new TreeSet<>();
     for (TaskWatch.Attempt attempt : tasks.running()) {
@@ -231,7 +241,7 @@ public final class Dispatcher<A, R> implements AutoCloseable {
               ticket == null
                   ? Double.POSITIVE_INFINITY
                   : work.expectedSeconds().applyAsDouble(ticket.assignment);
-      if (awake.isPast(stalls.limit()) && stalls.isStalled(attempt, expected)) {
+      if (stalls.isStalled(attempt, expected)) {
         stalledHosts.add(attempt.executor().host());
         blame(attempt);
         if (ticket != null && isAwaitedFrom(attempt.job(), ticket)) {
@@ -260,7 +270,7 @@ public final class Dispatcher<A, R> implements AutoCloseable {
   private void blame(TaskWatch.Attempt attempt) {
     if (blamed.add(attempt.id())) {
       executors.report(stalls.blame(attempt));
-      executors.shun(attempt.executor().id());
+      executors.avoid(attempt.executor().id());
     }
   }
 
@@ -274,7 +284,7 @@ public final class Dispatcher<A, R> implements AutoCloseable {
     Duration patience =
         troubled ? ObjectUtils.min(cluster.patience(), LONGEST_TROUBLE) : cluster.patience();
     if (open.isEmpty()) {
-      sinceProgress = Timer.start();
+      sinceProgress = clock.start();
     } else if (sinceProgress.seconds() - (double) stalls.limit().toSeconds()
         > (double) patience.toSeconds()) {
       String hosts = String.join(", ", stalledHosts.isEmpty() ? executors.hosts() : stalledHosts);
@@ -287,7 +297,7 @@ public final class Dispatcher<A, R> implements AutoCloseable {
   /** For when time is up: blames the executors whose tasks have been running for this long. */
   public void blameOlderThan(Duration age) {
     for (TaskWatch.Attempt attempt : tasks.running()) {
-      if (attempt.age().isPast(age) && awake.isPast(age)) {
+      if (attempt.age().isPast(age)) {
         blame(attempt);
       }
     }

@@ -3,6 +3,8 @@ package dev.nimsum.spark;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toCollection;
 
+import dev.nimsum.executor.Executor;
+import dev.nimsum.executor.Incident;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -13,10 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.annotation.concurrent.GuardedBy;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.SparkContext;
@@ -37,32 +39,49 @@ public final class ExecutorWatch extends SparkListener {
   private static final Pattern YARN_HOST = Pattern.compile("on host: (\\S+?)\\.?(\\s|$)");
 
   /** After this an executor gets another chance: a long run should not lose it to one hiccup. */
-  private static final Duration SHUNNED_FOR = Duration.ofMinutes(5);
+  private static final Duration AVOIDED_FOR = Duration.ofMinutes(5);
 
-  /** The host of an executor that died before anyone said where it was. */
-  public static final String UNKNOWN_HOST = "(unknown)";
-
+  private final Clock clock;
   private final int coresPerTask;
-  private final Map<String, Executor> live = new LinkedHashMap<>();
-  private final Map<String, Executor> launching = new HashMap<>();
-  private final Set<String> hostsWithDeaths = new TreeSet<>();
-  private final BitSet gone = new BitSet();
-  private final Map<String, Timer> shunned = new HashMap<>();
-  private final List<Incident> incidents = new ArrayList<>();
-  private int slots;
-  private int changes;
-  private Timer sinceLastArrival = Timer.start();
 
-  ExecutorWatch(int coresPerTask) {
+  @GuardedBy("this")
+  private final Map<String, Executor> live = new LinkedHashMap<>();
+
+  @GuardedBy("this")
+  private final Map<String, Executor> launching = new HashMap<>();
+
+  @GuardedBy("this")
+  private final Set<String> hostsWithDeaths = new TreeSet<>();
+
+  @GuardedBy("this")
+  private final BitSet gone = new BitSet();
+
+  @GuardedBy("this")
+  private final Map<String, Timer> avoided = new HashMap<>();
+
+  @GuardedBy("this")
+  private final List<Incident> incidents = new ArrayList<>();
+
+  @GuardedBy("this")
+  private int slots;
+
+  @GuardedBy("this")
+  private int changes;
+
+  @GuardedBy("this")
+  private Timer sinceLastArrival;
+
+  ExecutorWatch(int coresPerTask, Clock clock) {
+    this.clock = clock;
+    sinceLastArrival = clock.start();
     this.coresPerTask = coresPerTask;
   }
 
   /** Starts to listen, and learns from Spark's own records who came before that. */
   void attachTo(SparkContext spark) {
     spark.addSparkListener(this);
-    catchUp(spark);
-    for (ExecutorSummary known :
-        Seqs.call(spark.statusStore(), "executorList", ExecutorSummary.class, true)) {
+    SparkInternals.drainEvents(spark);
+    for (ExecutorSummary known : SparkInternals.executorsOf(spark)) {
       // The driver is listed too, with cores only in local mode.
       if (known.totalCores() > 0) {
         add(
@@ -71,14 +90,6 @@ public final class ExecutorWatch extends SparkListener {
             known.totalCores(),
             known.attributes());
       }
-    }
-  }
-
-  static void catchUp(SparkContext spark) {
-    try {
-      spark.listenerBus().waitUntilEmpty(2000);
-    } catch (TimeoutException ignored) {
-      // Someone's listener is slow, or their jobs never pause.
     }
   }
 
@@ -103,7 +114,7 @@ public final class ExecutorWatch extends SparkListener {
       changes++;
       // A host that is in a crash loop keeps nobody waiting.
       if (!hostsWithDeaths.contains(host)) {
-        sinceLastArrival = Timer.start();
+        sinceLastArrival = clock.start();
       }
       report(new Incident(executor, Incident.Type.CAME, ""));
     }
@@ -117,14 +128,14 @@ public final class ExecutorWatch extends SparkListener {
       return;
     }
     gone.set(number(id));
-    shunned.remove(id);
+    avoided.remove(id);
     boolean onPurpose = ON_PURPOSE.matcher(event.reason()).find();
     Executor executor = live.remove(id);
     Matcher named = YARN_HOST.matcher(event.reason());
     Executor launch =
         requireNonNullElse(
             launching.remove(id),
-            new Executor(id, named.find() ? named.group(1) : UNKNOWN_HOST, 0));
+            new Executor(id, named.find() ? named.group(1) : Executor.UNKNOWN_HOST, 0));
     if (!onPurpose) {
       hostsWithDeaths.add(requireNonNullElse(executor, launch).host());
     }
@@ -152,7 +163,7 @@ public final class ExecutorWatch extends SparkListener {
 
   @Override
   public synchronized void onNodeExcluded(SparkListenerNodeExcluded event) {
-    live.values().stream()
+    executors().stream()
         .filter(one -> one.address().equals(event.hostId()))
         .forEach(one -> exclude(one.id()));
   }
@@ -162,7 +173,7 @@ public final class ExecutorWatch extends SparkListener {
         .ifPresent(
             executor ->
                 report(new Incident(executor, Incident.Type.EXCLUDED, "Spark excluded it")));
-    shun(id);
+    avoid(id);
   }
 
   synchronized void report(Incident incident) {
@@ -176,23 +187,23 @@ public final class ExecutorWatch extends SparkListener {
     return taken;
   }
 
-  synchronized void shun(String id) {
+  synchronized void avoid(String id) {
     if (live.containsKey(id)) {
-      shunned.put(id, Timer.start());
+      avoided.put(id, clock.start());
     }
   }
 
-  synchronized void pardon(String id) {
-    shunned.remove(id);
+  synchronized void trustAgain(String id) {
+    avoided.remove(id);
   }
 
-  synchronized boolean shunsAny() {
-    shunned.values().removeIf(since -> since.isPast(SHUNNED_FOR));
-    return !shunned.isEmpty();
+  synchronized boolean avoidsAny() {
+    avoided.values().removeIf(since -> since.isPast(AVOIDED_FOR));
+    return !avoided.isEmpty();
   }
 
   synchronized boolean isUsable(String id) {
-    return live.containsKey(id) && !shunned.containsKey(id);
+    return live.containsKey(id) && !avoided.containsKey(id);
   }
 
   public synchronized Optional<Executor> find(String id) {
@@ -205,16 +216,15 @@ public final class ExecutorWatch extends SparkListener {
 
   /** Returns the executors that can be trusted with work. */
   public synchronized List<Executor> usable() {
-    return shunsAny()
+    return avoidsAny()
         ? live.values().stream().filter(one -> isUsable(one.id())).toList()
         : executors();
   }
 
   /** Returns the executors that are on their way, on hosts where none has died. */
   public synchronized List<Executor> launching() {
-    return launching.values().stream()
-        .filter(one -> !hostsWithDeaths.contains(one.host()))
-        .toList();
+    Set<String> dying = hostsWithDeaths;
+    return launching.values().stream().filter(one -> !dying.contains(one.host())).toList();
   }
 
   /** Returns the hosts that have an executor, or have had one die. */

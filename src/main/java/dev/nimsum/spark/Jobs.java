@@ -1,5 +1,6 @@
 package dev.nimsum.spark;
 
+import dev.nimsum.executor.Executor;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -39,7 +40,7 @@ final class Jobs<A, R> implements AutoCloseable {
   private final Work<A, R> work;
   private final LongAccumulator steps;
   private final String prefix = "nimsum-" + UUID.randomUUID() + "-";
-  private final ExecutorService submitters = Executors.newCachedThreadPool(Daemons::create);
+  private final ExecutorService submitters = Executors.newCachedThreadPool(Daemons.named("job"));
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
   private final Set<String> running = ConcurrentHashMap.newKeySet();
   private long started;
@@ -50,8 +51,8 @@ final class Jobs<A, R> implements AutoCloseable {
     steps = spark.sc().longAccumulator();
   }
 
-  TaskWatch newWatch(ExecutorWatch executors) {
-    return new TaskWatch(prefix, steps.id(), executors);
+  TaskWatch newWatch(Cluster cluster) {
+    return new TaskWatch(prefix, steps.id(), cluster);
   }
 
   /** Starts a job and returns its name. {@code places} has one for each assignment, or none. */
@@ -78,7 +79,8 @@ final class Jobs<A, R> implements AutoCloseable {
     spark.setCallSite(description);
     RDD<byte[]> rdd =
         spark
-            .parallelize(assignments.stream().map(Wire::encode).toList(), assignments.size())
+            .parallelize(
+                assignments.stream().map(JavaSerialization::encode).toList(), assignments.size())
             .rdd();
     // The handler runs on the scheduler's own thread, so it only enqueues.
     spark
@@ -142,7 +144,8 @@ final class Jobs<A, R> implements AutoCloseable {
               throw new TaskKilledException("cancelled");
             }
           };
-      return Wire.encode(task.call(Wire.decode(partition.next()), checkpoint));
+      return JavaSerialization.encode(
+          task.call(JavaSerialization.decode(partition.next()), checkpoint));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.nimsum.spark;
 
+import dev.nimsum.executor.Executor;
 import java.util.List;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;

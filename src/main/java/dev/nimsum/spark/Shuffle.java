@@ -1,5 +1,6 @@
 package dev.nimsum.spark;
 
+import dev.nimsum.executor.Executor;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
@@ -16,11 +17,9 @@ import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.executor.TempShuffleReadMetrics;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.shuffle.ShuffleHandle;
 import org.apache.spark.util.CollectionAccumulator;
-import scala.Product2;
 import scala.Tuple2;
 
 /**
@@ -42,16 +41,7 @@ public final class Shuffle implements AutoCloseable {
   public record Part(ShuffleHandle handle, int receiver) implements Serializable {
     /** Reads it within a task, on any thread, and returns the bytes that came over the network. */
     public long read(TaskContext task, Consumer<byte[]> records) {
-      TempShuffleReadMetrics metrics = task.taskMetrics().createTempShuffleReadMetrics();
-      scala.collection.Iterator<Product2<Integer, byte[]>> fetched =
-          SparkEnv.get()
-              .shuffleManager()
-              .<Integer, byte[]>getReader(handle, receiver, receiver + 1, task, metrics)
-              .read();
-      while (fetched.hasNext()) {
-        records.accept(fetched.next()._2());
-      }
-      return metrics.remoteBytesRead();
+      return SparkInternals.readShuffle(handle, receiver, task, records);
     }
   }
 
@@ -76,13 +66,13 @@ public final class Shuffle implements AutoCloseable {
         new FutureTask<>(
             () -> {
               spark.setJobGroup(job, description);
-              return spark.sc().submitMapStage(dependency).get();
+              return SparkInternals.writeShuffle(spark.sc(), dependency);
             });
   }
 
   /** Reports each failed write, even if its retry succeeds. Running the result stops that. */
   public static Runnable watchWrites(Cluster cluster) {
-    TaskWatch watch = new TaskWatch(JOBS, -1, cluster.watch());
+    TaskWatch watch = new TaskWatch(JOBS, -1, cluster);
     cluster.spark().sc().addSparkListener(watch);
     return () -> cluster.spark().sc().removeSparkListener(watch);
   }
@@ -106,13 +96,8 @@ public final class Shuffle implements AutoCloseable {
             .partitionBy(new HashPartitioner(receivers))
             .rdd();
     Shuffle shuffle =
-        new Shuffle(
-            spark,
-            sender,
-            Seqs.call(shuffled, "dependencies", ShuffleDependency.class).get(0),
-            writers,
-            description);
-    Daemons.start(shuffle.writing);
+        new Shuffle(spark, sender, SparkInternals.shuffleOf(shuffled), writers, description);
+    Daemons.start("shuffle-write", shuffle.writing);
     return shuffle;
   }
 
@@ -144,7 +129,7 @@ public final class Shuffle implements AutoCloseable {
   public void close() {
     if (!spark.sc().isStopped()) {
       spark.cancelJobGroup(job);
-      SparkEnv.get().blockManager().master().removeShuffle(dependency.shuffleId(), false);
+      SparkInternals.removeShuffle(dependency);
     }
   }
 }

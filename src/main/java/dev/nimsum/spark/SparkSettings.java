@@ -15,9 +15,6 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
-import org.apache.spark.SparkContext;
-import org.apache.spark.SparkContext$;
-import org.apache.spark.SparkEnv;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.package$;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +38,7 @@ public final class SparkSettings {
 
   /** Returns the context that is already running in this JVM, if one is. */
   public static @Nullable JavaSparkContext runningContext() {
-    // Loading SparkContext looks up the host's name, which commands without Spark must not need.
-    if (SparkEnv.get() == null) {
-      return null;
-    }
-    scala.Option<SparkContext> active = SparkContext$.MODULE$.getActive();
-    return active.isEmpty() ? null : new JavaSparkContext(active.get());
+    return SparkInternals.activeContext().map(JavaSparkContext::new).orElse(null);
   }
 
   /**

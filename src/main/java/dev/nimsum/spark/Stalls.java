@@ -1,5 +1,6 @@
 package dev.nimsum.spark;
 
+import dev.nimsum.executor.Incident;
 import java.time.Duration;
 import java.util.function.DoubleSupplier;
 

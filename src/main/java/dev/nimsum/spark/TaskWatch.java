@@ -2,6 +2,8 @@ package dev.nimsum.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.nimsum.executor.Executor;
+import dev.nimsum.executor.Incident;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
@@ -11,7 +13,6 @@ import org.apache.spark.ExceptionFailure;
 import org.apache.spark.ExecutorLostFailure;
 import org.apache.spark.TaskFailedReason;
 import org.apache.spark.TaskKilled;
-import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerExecutorMetricsUpdate;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
@@ -20,7 +21,6 @@ import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.apache.spark.scheduler.TaskInfo;
-import scala.Product;
 
 /** Follows the attempts of one dispatcher's tasks, and whether they are getting anywhere. */
 final class TaskWatch extends SparkListener {
@@ -36,15 +36,17 @@ final class TaskWatch extends SparkListener {
   private final String jobPrefix;
   private final long stepsId;
   private final ExecutorWatch executors;
+  private final Clock clock;
   private final Map<Integer, String> jobByStage = new ConcurrentHashMap<>();
   private final Map<Long, Attempt> running = new ConcurrentHashMap<>();
   private final Map<String, Timer> sinceHeartbeat = new ConcurrentHashMap<>();
   private final Map<String, Map<Executor, Incident>> failuresByJob = new ConcurrentHashMap<>();
 
-  TaskWatch(String jobPrefix, long stepsId, ExecutorWatch executors) {
+  TaskWatch(String jobPrefix, long stepsId, Cluster cluster) {
     this.jobPrefix = jobPrefix;
     this.stepsId = stepsId;
-    this.executors = executors;
+    executors = cluster.watch();
+    clock = cluster.clock();
   }
 
   @Override
@@ -70,7 +72,7 @@ final class TaskWatch extends SparkListener {
           executors.find(task.executorId()).orElse(new Executor(task.executorId(), task.host(), 0));
       running.put(
           task.taskId(),
-          new Attempt(task.taskId(), job, task.index(), executor, Timer.start(), 0, Timer.start()));
+          new Attempt(task.taskId(), job, task.index(), executor, clock.start(), 0, clock.start()));
     }
   }
 
@@ -81,7 +83,7 @@ final class TaskWatch extends SparkListener {
       return;
     }
     if (!(event.reason() instanceof TaskFailedReason failure)) {
-      executors.pardon(attempt.executor.id());
+      executors.trustAgain(attempt.executor.id());
       return;
     }
     Incident incident =
@@ -107,21 +109,17 @@ final class TaskWatch extends SparkListener {
 
   @Override
   public void onExecutorMetricsUpdate(SparkListenerExecutorMetricsUpdate heartbeat) {
-    sinceHeartbeat.put(heartbeat.execId(), Timer.start());
-    // For each task: its id, its stage, the stage's attempt, and its accumulators.
-    for (Product task : Seqs.call(heartbeat, "accumUpdates", Product.class)) {
-      for (AccumulableInfo counter : Seqs.toList(task.productElement(3), AccumulableInfo.class)) {
-        if (counter.id() == stepsId && counter.update().get() instanceof Long steps) {
-          running.computeIfPresent(
-              (Long) task.productElement(0),
-              (id, was) ->
-                  steps > was.steps
-                      ? new Attempt(
-                          id, was.job, was.index, was.executor, was.age, steps, Timer.start())
-                      : was);
-        }
-      }
-    }
+    sinceHeartbeat.put(heartbeat.execId(), clock.start());
+    SparkInternals.countersIn(heartbeat, stepsId)
+        .forEach(
+            (task, steps) ->
+                running.computeIfPresent(
+                    task,
+                    (id, was) ->
+                        steps > was.steps
+                            ? new Attempt(
+                                id, was.job, was.index, was.executor, was.age, steps, clock.start())
+                            : was));
   }
 
   @Override

@@ -2,17 +2,18 @@ package dev.nimsum.spark;
 
 import java.time.Duration;
 
-/** The time since a moment, by a clock that is never set. */
-public record Timer(long beganNanos) {
+/** The time since a moment. */
+public record Timer(Clock clock, double began) {
+  /** Starts on the system's clock. Whatever may blame a host uses its cluster's clock instead. */
   public static Timer start() {
-    return new Timer(System.nanoTime());
+    return Clock.SYSTEM.start();
   }
 
   public double seconds() {
-    return (System.nanoTime() - beganNanos) / 1e9;
+    return clock.seconds() - began;
   }
 
   public boolean isPast(Duration duration) {
-    return Duration.ofNanos(System.nanoTime() - beganNanos).compareTo(duration) >= 0;
+    return seconds() >= duration.toSeconds() + duration.toNanosPart() / 1e9;
   }
 }

@@ -1,15 +1,14 @@
 package dev.nimsum.submit;
 
+import dev.nimsum.spark.SparkInternals;
 import dev.nimsum.storage.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
-import org.apache.spark.deploy.SparkSubmitArguments;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -55,20 +54,14 @@ public final class Site {
 
   public static void main(String[] args) {
     // The defaults alone, since the survey has had to choose its own deploy mode.
-    SparkSubmitArguments defaults =
-        new org.apache.spark.deploy.SparkSubmit()
-            .parseArguments(new String[] {"--master", "local", "--class", "any", "any.jar"});
-    Map<String, String> settings = new HashMap<>();
-    for (Tuple2<String, String> setting :
-        defaults.toSparkConf(scala.Option.apply(new SparkConf(false))).getAll()) {
-      settings.put(setting._1(), setting._2());
-    }
+    Map<String, String> settings = SparkInternals.submitDefaults();
+    String deployMode = settings.get("spark.submit.deployMode");
     for (Tuple2<String, String> setting : new SparkConf().getAll()) {
       if (!setting._1().matches(DERIVED) && !setting._2().equals("-Dnimsum.survey")) {
         settings.put(setting._1(), setting._2());
       }
     }
-    settings.compute("spark.submit.deployMode", (key, any) -> defaults.deployMode());
+    settings.compute("spark.submit.deployMode", (key, any) -> deployMode);
     Tool.answer(Json.write(new Answer(Json.SCHEMA, settings)));
   }
 }

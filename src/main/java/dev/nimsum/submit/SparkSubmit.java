@@ -20,8 +20,8 @@ public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
   /** Runs a command whose driver is spark-submit's own process, and returns its exit code. */
   public int runInClientMode(List<String> command, BooleanSupplier stopRequested)
       throws IOException, InterruptedException {
-    try (Lifeline lifeline = Lifeline.hold()) {
-      Process process = submission(command, "--conf", lifeline.setting()).inheritIO().start();
+    try (SubmitterLock lock = SubmitterLock.hold()) {
+      Process process = submission(command, "--conf", lock.setting()).inheritIO().start();
       boolean askedToStop = false;
       while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         if (!askedToStop && stopRequested.getAsBoolean()) {

@@ -25,7 +25,7 @@ final class SubmissionLog {
   private volatile @Nullable String submissionId;
 
   SubmissionLog(Process process, Consumer<String> echo) {
-    Daemons.start(() -> drain(process, echo));
+    Daemons.start("submission-log", () -> drain(process, echo));
   }
 
   private void drain(Process process, Consumer<String> echo) {

@@ -3,6 +3,7 @@ package dev.nimsum.submit;
 import static java.util.stream.Collectors.joining;
 
 import dev.nimsum.spark.Master;
+import dev.nimsum.spark.SparkInternals;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.usage.UsageException;
 import java.io.IOException;
@@ -19,7 +20,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apache.spark.launcher.JavaModuleOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -176,7 +176,7 @@ public final class SubmitOptions {
     String driver = joined(defaults.remove("spark.driver.defaultJavaOptions"), DRIVER_OPTIONS);
     if (isClusterMode() && master().isStandalone()) {
       // Spark 3.5 forgets these for such a driver, which then cannot start on Java 17.
-      driver = JavaModuleOptions.defaultModuleOptions() + " " + driver;
+      driver = SparkInternals.moduleOptions() + " " + driver;
     }
     String executor =
         joined(defaults.remove("spark.executor.defaultJavaOptions"), EXECUTOR_OPTIONS);

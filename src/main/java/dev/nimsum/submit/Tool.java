@@ -45,7 +45,9 @@ public final class Tool {
       throws IOException, InterruptedException {
     Process process = tool.redirectInput(INHERIT).redirectErrorStream(true).start();
     CompletableFuture<String> output = new CompletableFuture<>();
-    Daemons.start(() -> output.complete(process.inputReader(UTF_8).lines().collect(joining("\n"))));
+    Daemons.start(
+        "tool-output",
+        () -> output.complete(process.inputReader(UTF_8).lines().collect(joining("\n"))));
     try {
       for (Timer timer = Timer.start();
           !process.waitFor(SparkSubmit.POLL_MILLIS, TimeUnit.MILLISECONDS); ) {

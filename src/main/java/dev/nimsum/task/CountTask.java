@@ -4,7 +4,7 @@ import dev.nimsum.kernel.Counted;
 import dev.nimsum.kernel.Kernel;
 import dev.nimsum.kernel.Kernels;
 import dev.nimsum.result.Machine;
-import dev.nimsum.spark.Executor;
+import dev.nimsum.spark.SparkInternals;
 import dev.nimsum.spark.Task;
 import dev.nimsum.spark.Timer;
 import java.lang.management.GarbageCollectorMXBean;
@@ -60,7 +60,7 @@ public record CountTask(Workload workload, boolean warmUp, @Nullable Drill drill
   private static Machine machine(Kernels kernels) {
     return new Machine(
         SparkEnv.get().executorId(),
-        Executor.thisHost(),
+        SparkInternals.thisHost(),
         Machine.THIS_JVM,
         Machine.THIS_CPU,
         kernels.name(),

@@ -63,7 +63,7 @@ public record FetchTask() implements Task<List<FetchTask.Order>, FetchTask.Recei
     TaskContext task = TaskContext.get();
     List<FutureTask<Receipt>> fetches =
         orders.stream().map(order -> new FutureTask<>(() -> fetch(order, task))).toList();
-    fetches.forEach(Daemons::start);
+    fetches.forEach(fetch -> Daemons.start("fetch", fetch));
     try {
       for (Timer timer = Timer.start();
           !timer.isPast(PATIENCE) && !fetches.stream().allMatch(Future::isDone); ) {

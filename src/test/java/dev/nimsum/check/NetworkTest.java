@@ -3,8 +3,8 @@ package dev.nimsum.check;
 import static dev.nimsum.check.Checks.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nimsum.executor.Executor;
 import dev.nimsum.result.Problem;
-import dev.nimsum.spark.Executor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -2,6 +2,7 @@ package dev.nimsum.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nimsum.result.Figures;
 import dev.nimsum.scaling.Mode;
 import dev.nimsum.scaling.Sweep;
 import dev.nimsum.scaling.Sweeps;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.nimsum.executor.Incident;
 import dev.nimsum.testing.SparkTest;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.nimsum.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nimsum.executor.Incident;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 import org.apache.spark.scheduler.cluster.ExecutorInfo;
@@ -9,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExecutorWatchTest {
-  private final ExecutorWatch watch = new ExecutorWatch(1);
+  private final ExecutorWatch watch = new ExecutorWatch(1, () -> 0);
 
   @ParameterizedTest
   @CsvSource(

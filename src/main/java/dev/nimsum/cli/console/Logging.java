@@ -1,10 +1,10 @@
 package dev.nimsum.cli.console;
 
+import dev.nimsum.spark.SparkInternals;
 import dev.nimsum.spark.SparkSettings;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.config.Configurator;
-import org.apache.spark.SparkConf;
 
 /** Applies conf/log4j2.properties, unless the user has a logging set-up of their own. */
 public final class Logging {
@@ -16,7 +16,7 @@ public final class Logging {
     boolean sparksDefault = source != null && source.matches(".*/org/apache/spark/log4j2-.*");
     if (sparksDefault) {
       // Spark 4 applies its default again at its next log line, so let that happen now, silently.
-      new SparkConf(false).initializeLogIfNecessary(false, true);
+      SparkInternals.initializeLogging();
     }
     if (source == null || sparksDefault) {
       context.setConfigLocation(SparkSettings.confFile("log4j2.properties"));

@@ -1,7 +1,7 @@
 package dev.nimsum.cli.console;
 
 import dev.nimsum.game.Game;
-import dev.nimsum.report.Figures;
+import dev.nimsum.result.Figures;
 import dev.nimsum.spark.Monitor;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -11,34 +11,35 @@ import java.nio.file.StandardOpenOption;
  * Lets a driver notice that its submitter was killed. The submitter holds a lock on a file, which
  * the system releases however the process ends.
  */
-public final class Lifeline implements AutoCloseable {
+public final class SubmitterLock implements AutoCloseable {
   public static final String SETTING = "spark.nimsum.lifeline";
 
   private final Path file;
   private final FileChannel channel;
 
-  private Lifeline(Path file, FileChannel channel) {
+  private SubmitterLock(Path file, FileChannel channel) {
     this.file = file;
     this.channel = channel;
   }
 
-  static Lifeline hold() throws IOException {
+  static SubmitterLock hold() throws IOException {
     Path file = Files.createTempFile("nimsum", ".lock");
     FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
     channel.lock();
-    return new Lifeline(file, channel);
+    return new SubmitterLock(file, channel);
   }
 
   String setting() {
     return SETTING + "=" + file;
   }
 
-  public static void follow(String name, Runnable whenCut) {
+  public static void follow(String name, Runnable whenKilled) {
     Daemons.start(
+        "submitter-watch",
         () -> {
           try (FileChannel channel = FileChannel.open(Path.of(name), StandardOpenOption.WRITE)) {
             channel.lock();
-            whenCut.run();
+            whenKilled.run();
             Files.delete(Path.of(name));
           } catch (IOException ignored) {
             // A site's spark-submit may run the driver as another user, or in a container.

@@ -1,4 +1,4 @@
-package dev.nimsum.spark;
+package dev.nimsum.executor;
 
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;

@@ -8,8 +8,8 @@ import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
 
 /** Hands records to Spark as bytes, because Spark 3.5's Kryo cannot serialize them. */
-final class Wire {
-  private Wire() {}
+final class JavaSerialization {
+  private JavaSerialization() {}
 
   static byte[] encode(Object value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

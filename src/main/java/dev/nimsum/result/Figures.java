@@ -1,4 +1,4 @@
-package dev.nimsum.report;
+package dev.nimsum.result;
 
 import java.util.Locale;
 
@@ -51,7 +51,7 @@ public final class Figures {
   }
 
   /** Writes a line of a summary, under its headline. */
-  static String labelled(String label, String value) {
+  public static String labelled(String label, String value) {
     return "  %-8s %s\n".formatted(label, printable(value));
   }
 

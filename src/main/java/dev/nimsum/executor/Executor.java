@@ -1,8 +1,4 @@
-package dev.nimsum.spark;
-
-import static java.util.Objects.requireNonNullElse;
-
-import org.apache.spark.SparkEnv;
+package dev.nimsum.executor;
 
 /**
  * One of Spark's executors.
@@ -15,17 +11,13 @@ public record Executor(String id, String host, String address, int slots) {
   /**
    * Spark passes SPARK_EXECUTOR_ATTRIBUTE_ variables on to the driver. The pod template sets it.
    */
-  static final String NODE_ATTRIBUTE = "NODE_NAME";
+  public static final String NODE_ATTRIBUTE = "NODE_NAME";
+
+  /** The host of an executor that died before anyone said where it was. */
+  public static final String UNKNOWN_HOST = "(unknown)";
 
   public Executor(String id, String host, int slots) {
     this(id, host, host, slots);
-  }
-
-  /** Returns the host of the executor that this code runs on. */
-  public static String thisHost() {
-    return requireNonNullElse(
-        System.getenv("SPARK_EXECUTOR_ATTRIBUTE_" + NODE_ATTRIBUTE),
-        SparkEnv.get().blockManager().blockManagerId().host());
   }
 
   @Override
