@@ -15,6 +15,8 @@ spec:
     - topologyKey: kubernetes.io/hostname
       maxSkew: 1
       whenUnsatisfiable: ScheduleAnyway
+      # Only this application's pods count. This needs Kubernetes 1.27.
+      matchLabelKeys: [spark-app-selector]
       labelSelector:
         matchLabels:
           spark-role: executor

@@ -34,31 +34,44 @@ class ArchitectureTest {
       storage: Hadoop Jackson Commons
       ledger: range storage
       executor: Commons
-      spark: executor storage Spark Hadoop Commons Log4j
-      result: range exact kernel storage Jackson Commons
+      spark: executor storage Netty Spark Hadoop Commons Log4j
+      result: executor range exact kernel storage Jackson Commons
       task: executor range kernel result spark Spark Commons
       audit: executor range exact kernel result spark task Commons
       run: storage result spark Spark Jackson Commons
       count: executor range exact kernel storage ledger spark result task audit run Commons
-      check: executor range exact kernel storage spark result task audit run count Jackson Commons
+      check.record: storage result Jackson
+      check.verdict: executor storage result audit check.record Jackson Commons
+      check.hosts: executor spark result check.record check.verdict Commons
+      check.tests: executor range exact kernel spark result task count check.record check.verdict \
+      check.hosts Spark Commons
+      check: kernel storage spark result run check.record check.verdict check.hosts check.tests
       scaling: range exact kernel storage spark result task run count Jackson Commons
-      report: game range kernel storage result task count check scaling Commons
+      report: game range kernel storage result task count check.record scaling Commons
       submit: storage spark Jackson Spark Commons Picocli
-      cli.parse: game range storage spark check Spark Commons Picocli
-      cli.console: game spark result check Log4j
+      cli.parse: game range storage spark check.verdict check.tests Spark Commons Picocli
+      cli.console: game spark result check.record Log4j
       cli: game range exact kernel storage spark result task run count check scaling report submit \
-      cli.parse cli.console Spark Jackson Commons Picocli
+      check.record check.verdict check.tests cli.parse cli.console Spark Jackson Commons Picocli
       nimsum: range exact kernel storage spark result task run count cli Spark Commons
       """;
 
   private static final Map<String, String> LIBRARIES =
       Map.of(
-          "Spark", "(org\\.apache\\.spark|scala).*",
-          "Hadoop", "org\\.apache\\.hadoop.*",
-          "Jackson", "com\\.fasterxml\\.jackson.*",
-          "Commons", "org\\.apache\\.commons.*",
-          "Log4j", "org\\.apache\\.logging.*",
-          "Picocli", "picocli");
+          "Spark",
+          "(org\\.apache\\.spark|scala).*",
+          "Hadoop",
+          "org\\.apache\\.hadoop.*",
+          "Jackson",
+          "com\\.fasterxml\\.jackson.*",
+          "Commons",
+          "org\\.apache\\.commons.*",
+          "Netty",
+          "io\\.netty.*",
+          "Log4j",
+          "org\\.apache\\.logging.*",
+          "Picocli",
+          "picocli");
 
   @Test
   void aPackageUsesOnlyWhatItsRowAllows() {
@@ -98,9 +111,20 @@ class ArchitectureTest {
                     .getTarget()
                     .getFullName()
                     .matches(
-                        "org\\.apache\\.spark\\.((deploy|rpc|storage|launcher|status|network\\.shuffle)\\..*|.*(SparkContext\\$|\\.(blockManager|shuffleManager|listenerBus|statusStore|submitMapStage|schedulerBackend|initializeLogIfNecessary)\\().*)"))
+                        "org\\.apache\\.spark\\.((deploy|rpc|storage|launcher|status(?!\\.api)|network\\.shuffle)\\..*|.*(SparkContext\\$|\\.(blockManager|shuffleManager|listenerBus|statusStore|submitMapStage|schedulerBackend|initializeLogIfNecessary)\\().*)"))
         .isNotEmpty()
         .allMatch(access -> access.getOriginOwner().getName().contains("SparkInternals"));
+  }
+
+  @Test
+  void theVerdictReadsNoClock() {
+    assertThat(
+            CLASSES.getPackage("dev.nimsum.check.verdict").getClasses().stream()
+                .flatMap(type -> type.getAccessesFromSelf().stream()))
+        .extracting(access -> access.getTarget().getFullName())
+        .isNotEmpty()
+        .noneMatch(
+            name -> name.matches("java\\.(time\\..*|lang\\.(System|Thread)\\..*)|.*\\.now\\(.*"));
   }
 
   @Test

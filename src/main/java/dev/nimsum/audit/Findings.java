@@ -59,6 +59,12 @@ public final class Findings {
     reruns.put(again.range(), new Mismatch.Rerun(wrongAgain, where.host(), where.executor()));
   }
 
+  /** Puts a mismatch that has been run again in the place of its first report. */
+  public void addRerun(Mismatch withRerun) {
+    kept.replaceAll(
+        one -> one.mismatch.equals(withRerun.with(null)) ? new Finding(withRerun, null) : one);
+  }
+
   public long count() {
     return count;
   }

@@ -1,39 +1,37 @@
 package dev.nimsum.check;
 
-import dev.nimsum.kernel.KernelChoice;
-import dev.nimsum.result.Fault;
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.tests.Plan;
+import dev.nimsum.check.verdict.Criteria;
 import dev.nimsum.spark.Demand;
-import dev.nimsum.task.Drill;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One check to run.
  *
- * @param tolerance the share by which a host may be slower than its peers or its baseline
- * @param shuffleBytes what each host sends through the shuffle; 0 to leave that out
+ * @param hosts those that must come; with none, whoever comes is judged
+ * @param baselineId the run that the criteria's baseline is from, if any
+ * @param recording a local file for every observation, if one is wanted
  */
 public record CheckRequest(
-    String runId,
-    Duration duration,
-    Expected expected,
-    double tolerance,
-    long shuffleBytes,
-    KernelChoice kernel,
-    @Nullable Fault fault) {
-  public static final Duration LONGEST = Duration.ofDays(30);
+    Plan plan,
+    List<String> hosts,
+    Criteria criteria,
+    @Nullable String baselineId,
+    @Nullable Path recording) {
 
-  public static final long MOST_SHUFFLE_BYTES = 1L << 40;
-
-  /** Who must come. With no hosts named, those that come are judged. */
-  public record Expected(List<String> hosts, int minHosts, int minCores) {
-    Demand demand() {
-      return new Demand(minCores, Math.max(minHosts, hosts.size()), true);
-    }
+  Demand demand() {
+    return new Demand(criteria.minCores(), Math.max(criteria.minHosts(), hosts.size()), true);
   }
 
-  @Nullable Drill drill() {
-    return fault == null ? null : new Drill(fault, runId);
+  CheckResult.Terms terms() {
+    return new CheckResult.Terms(
+        plan.duration().toSeconds(),
+        criteria.tolerance(),
+        baselineId,
+        plan.drill(),
+        criteria.scopes());
   }
 }

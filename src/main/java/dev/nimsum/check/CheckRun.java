@@ -1,110 +1,126 @@
 package dev.nimsum.check;
 
-import dev.nimsum.audit.Findings;
+import dev.nimsum.check.hosts.Roster;
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.tests.HostTest;
+import dev.nimsum.check.tests.Session;
+import dev.nimsum.check.verdict.Evidence;
+import dev.nimsum.check.verdict.Judge;
+import dev.nimsum.check.verdict.Observation;
 import dev.nimsum.kernel.Kernels;
-import dev.nimsum.result.Fault;
 import dev.nimsum.result.Header;
 import dev.nimsum.result.Kind;
 import dev.nimsum.run.Application;
 import dev.nimsum.run.ResultFolder;
 import dev.nimsum.run.Run;
 import dev.nimsum.spark.Cluster;
-import dev.nimsum.spark.Daemons;
 import dev.nimsum.spark.Demand;
+import dev.nimsum.spark.LocalDirectories;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.spark.Task;
-import dev.nimsum.spark.Timer;
 import dev.nimsum.spark.UnfinishedException;
-import dev.nimsum.task.BurnTask;
-import dev.nimsum.usage.UsageException;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A check: call the roll, burn in, shuffle, judge. What it has found is stored as it goes. */
+/** A check: wait for the hosts, run the tests, judge, deliver. */
 public final class CheckRun implements Run<CheckResult> {
-  private static final Duration STORE_EVERY = Duration.ofSeconds(15);
+  private static final int MOST_REPEATS = 2;
 
   private final CheckRequest request;
-  private final @Nullable CheckResult baseline;
-  private final @Nullable ResultFolder<CheckResult> folder;
   private final SparkSettings settings;
   private final Monitor monitor;
   private final Header header;
-  private final Roll roll;
-  private final CheckLog log;
-  private final Exchange exchange;
-  private @Nullable Cluster cluster;
-  private Timer sinceStored = Timer.start();
-  private long mismatchesStored;
-  private CompletableFuture<?> storing = CompletableFuture.completedFuture(true);
+  private final Roster roster;
+  private final Evidence evidence = new Evidence();
+  private final Judge judge;
+  private final CheckStore store;
+  private @Nullable String applicationId;
 
   public CheckRun(
       CheckRequest request,
-      @Nullable CheckResult baseline,
       @Nullable ResultFolder<CheckResult> folder,
       SparkSettings settings,
       Monitor monitor) {
     this.request = request;
-    this.baseline = baseline;
-    this.folder = folder;
     this.settings = settings;
     this.monitor = monitor;
-    header = Header.now(Kind.CHECK, request.runId());
-    roll = new Roll(request.expected(), new Resolver());
-    exchange = new Exchange(request, this::storeIfDue);
-    log = new CheckLog(request.duration(), monitor);
+    header = Header.now(Kind.CHECK, request.plan().runId());
+    roster = new Roster(request.hosts());
+    judge = new Judge(request.criteria(), evidence);
+    store = new CheckStore(folder, request.recording(), monitor);
+  }
+
+  @Override
+  public CheckResult work(Cluster cluster) throws UnfinishedException, InterruptedException {
+    applicationId = cluster.applicationId();
+    Runnable storeIfDue =
+        () ->
+            store.storeIfDue(evidence.hasWrongAnswer(), () -> unfinished(Application.NOT_FINISHED));
+    try (Session session =
+        new Session(request.plan(), cluster, roster, monitor, this::observe, storeIfDue)) {
+      RollCall.hold(request.demand(), request.criteria().minHosts(), roster, cluster, session);
+      for (HostTest test : request.plan().tests()) {
+        test.run(session);
+        for (int repeat = 0; repeat < MOST_REPEATS && session.hasTime(); repeat++) {
+          observe(roster.attendance(false));
+          Set<String> suspects = judge.suspects(test.standard());
+          if (!suspects.isEmpty()) {
+            test.repeat(session, suspects);
+          }
+        }
+      }
+    }
+    return result(null);
+  }
+
+  private void observe(Observation seen) {
+    evidence.accept(seen);
+    store.record(seen);
+  }
+
+  private CheckResult result(@Nullable String error) {
+    observe(roster.attendance(error == null));
+    return judge.judge(
+        header,
+        request.terms(),
+        Application.environmentOf(settings).with(applicationId, evidence.machines()),
+        request.plan().shuffleBytes(),
+        error);
   }
 
   @Override
   public Optional<CheckResult> preflight() throws IOException {
-    if (baseline != null && baseline.hosts().stream().noneMatch(Speeds::isSound)) {
-      throw new UsageException(
-          "the baseline was too short, or ended too early, to have any host's rate");
-    }
-    // A site's restart policy must not turn a finding into a pass.
-    return (folder == null ? Optional.<CheckResult>empty() : folder.open(CheckResult::read))
-        .filter(earlier -> earlier.header().runId().equals(request.runId()))
-        .filter(
-            earlier ->
-                earlier.verdict() == Health.MISMATCH || earlier.verdict() == Health.UNHEALTHY);
-  }
-
-  @Override
-  public Demand demand() {
-    return request.expected().demand();
+    return store.open(header.runId());
   }
 
   @Override
   public void requireFitDriver() {
-    if (settings.master().isLocal()) {
-      Kernels.select(request.kernel());
+    if (settings.master().isLocal() && settings.context() == null) {
+      Kernels.select(request.plan().kernel());
+      // Here the driver's disks are the host's, and Spark will not start on them.
+      LocalDirectories.obstacle(settings)
+          .ifPresent(
+              cause -> {
+                roster.saw("localhost");
+                observe(
+                    new Observation.Failure(
+                        request.plan().tests().stream()
+                            .map(HostTest::name)
+                            .filter("disk"::equals)
+                            .findAny()
+                            .orElse(request.plan().tests().get(0).name()),
+                        "localhost",
+                        0,
+                        cause));
+              });
     }
   }
 
   @Override
-  public CheckResult work(Cluster started) throws UnfinishedException, InterruptedException {
-    return work(started, new BurnTask(request.kernel(), request.drill()));
-  }
-
-  CheckResult work(Cluster started, Task<BurnTask.Stint, BurnTask.Lap> task)
-      throws UnfinishedException, InterruptedException {
-    cluster = started;
-    roll.call(started);
-    log.takeIncidents(started);
-    log.noteAbsent(started.watch().launching());
-    new BurnIn(request, started, log).run(task, this::storeIfDue);
-    if (request.shuffleBytes() > 0) {
-      exchange.run(started);
-    }
-    return result(null);
+  public Demand demand() {
+    return request.demand();
   }
 
   @Override
@@ -112,79 +128,8 @@ public final class CheckRun implements Run<CheckResult> {
     return result(why);
   }
 
-  private CheckResult result(@Nullable String error) {
-    if (cluster != null) {
-      log.takeIncidents(cluster);
-    }
-    Speeds speeds =
-        new Speeds(
-            request.tolerance(),
-            baseline == null ? List.of() : baseline.hosts(),
-            request.fault() == Fault.SLOW);
-    Conclusion conclusion =
-        Conclusion.of(log, roll, speeds, exchange, request.duration(), error == null);
-    List<String> warnings = new ArrayList<>(conclusion.warnings());
-    if (request.shuffleBytes() > 0
-        && conclusion.hosts().size() > 1
-        && !"0".equals(settings.get("spark.shuffle.io.maxRetries"))) {
-      warnings.add(
-          "spark.shuffle.io.maxRetries is not 0, so a fetch that succeeded on a retry shows only as slowness");
-    }
-    return CheckResult.of(
-        header,
-        new CheckResult.Terms(
-            request.duration().toSeconds(),
-            request.tolerance(),
-            baseline == null ? null : baseline.header().runId(),
-            Objects.toString(request.fault(), null)),
-        evidence(conclusion.hosts()),
-        error == null ? conclusion.doubt().orElse(null) : error,
-        warnings);
-  }
-
-  private CheckResult.Evidence evidence(List<HostReport> hosts) {
-    Network network = exchange.network();
-    Findings wrongRecords = new Findings();
-    network.mismatches().forEach(wrongRecords::add);
-    return new CheckResult.Evidence(
-        log.seconds(),
-        hosts,
-        network.badLinks(),
-        request.shuffleBytes() > 0 ? exchange.traffic(hosts.size()) : null,
-        log.findings().count() + wrongRecords.count(),
-        Stream.concat(log.findings().mismatches().stream(), wrongRecords.mismatches().stream())
-            .toList(),
-        Application.environmentOf(settings)
-            .with(cluster == null ? null : cluster.applicationId(), log.machines()));
-  }
-
-  /** On a thread of its own, so that a slow store leaves no core idle. */
-  private void storeIfDue() {
-    boolean firstMismatch = mismatchesStored == 0 && log.findings().count() > 0;
-    ResultFolder<CheckResult> to = folder;
-    if (to == null || !storing.isDone() || !(firstMismatch || sinceStored.isPast(STORE_EVERY))) {
-      return;
-    }
-    sinceStored = Timer.start();
-    mismatchesStored = log.findings().count();
-    CheckResult soFar = unfinished(Application.NOT_FINISHED);
-    storing =
-        CompletableFuture.runAsync(
-            () -> {
-              try {
-                to.store(soFar);
-              } catch (IOException e) {
-                monitor.tell(String.valueOf(e.getMessage()));
-              }
-            },
-            work -> Daemons.start("store", work));
-  }
-
   @Override
   public void store(CheckResult result) throws IOException {
-    storing.join();
-    if (folder != null) {
-      folder.store(result);
-    }
+    store.store(result);
   }
 }

@@ -1,4 +1,4 @@
-/** The burn-in, and the rules that judge a host. Start reading at CheckRun. */
+/** A check, from the list of hosts to the stored verdict. Start reading at CheckRun. */
 @Internal
 @NullMarked
 package dev.nimsum.check;

@@ -4,16 +4,25 @@ import static dev.nimsum.result.Figures.printable;
 import static java.util.stream.Collectors.joining;
 
 import dev.nimsum.check.CheckRequest;
-import dev.nimsum.check.CheckResult;
 import dev.nimsum.check.CheckRun;
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.record.HostReport;
+import dev.nimsum.check.tests.HostTest;
+import dev.nimsum.check.tests.Plan;
+import dev.nimsum.check.verdict.Criteria;
+import dev.nimsum.check.verdict.DrainPolicy;
+import dev.nimsum.check.verdict.Judge;
 import dev.nimsum.cli.console.ExitCode;
 import dev.nimsum.cli.console.Terminal;
+import dev.nimsum.cli.parse.CheckOptions;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.cli.parse.HostNames;
-import dev.nimsum.report.CheckPage;
+import dev.nimsum.kernel.KernelChoice;
+import dev.nimsum.report.CheckHistory;
 import dev.nimsum.report.CheckText;
 import dev.nimsum.report.JUnitXml;
-import dev.nimsum.result.Fault;
+import dev.nimsum.report.Metrics;
+import dev.nimsum.result.Figures;
 import dev.nimsum.run.ResultFolder;
 import dev.nimsum.run.Run;
 import dev.nimsum.spark.Monitor;
@@ -21,8 +30,10 @@ import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.storage.Location;
 import dev.nimsum.usage.UsageException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -32,7 +43,7 @@ import picocli.CommandLine.Option;
 
 @CommandLine.Command(
     name = "check",
-    description = "Keep every core counting for a while, and give each host a verdict.",
+    description = "Test each host's cores, memory, disks and links, and give it a verdict.",
     footer = {
       "%nExamples:",
       "  nimsum check",
@@ -45,7 +56,7 @@ final class CheckCommand extends SparkCommand<CheckResult> {
       paramLabel = "TIME",
       order = 1,
       description =
-          "How long to count, such as 90, 10m, 1h30m or 2d; at most 30 days. Default: 1m.")
+          "How long to test cores and memory, such as 90, 10m, 1h30m or 2d; at most 30 days. Default: 1m.")
   Duration duration = Duration.ofMinutes(1);
 
   @Option(
@@ -104,20 +115,58 @@ final class CheckCommand extends SparkCommand<CheckResult> {
   long shuffle = 32 << 20;
 
   @Option(
+      names = "--tests",
+      paramLabel = "TEST,TEST",
+      order = 9,
+      split = ",",
+      completionCandidates = CheckOptions.TestNames.class,
+      description = "Some of ${COMPLETION-CANDIDATES}. Default: all.")
+  List<String> tests = new ArrayList<>();
+
+  @Option(
+      names = "--min-rate",
+      paramLabel = "TEST=RATE",
+      order = 9,
+      split = ",",
+      description = "Floors, such as network=10gbit,disk=200MB,integer=20G.")
+  Map<String, String> minRates = new LinkedHashMap<>();
+
+  @Option(
+      names = "--max-drain",
+      paramLabel = "N or P%",
+      order = 10,
+      description = "If more hosts than this would be drained, none is.")
+  DrainPolicy.Limit maxDrain = DrainPolicy.Limit.NONE;
+
+  @Option(
+      names = "--drain-as",
+      paramLabel = "spark|listed",
+      order = 10,
+      description = "Whose names the drain list uses. Default: spark.")
+  DrainPolicy.Naming drainAs = DrainPolicy.Naming.SPARK;
+
+  @Option(
+      names = "--record",
+      paramLabel = "FILE",
+      order = 31,
+      description = "Also write every observation to this new file on the driver's machine.")
+  @Nullable Path recording;
+
+  @Option(
       names = "--output",
       paramLabel = "DIR",
       order = 30,
       description =
-          "A folder, local or at any Hadoop URI, for results.json, report.html, junit.xml and drain.txt.")
+          "A folder, local or at any Hadoop URI, for results.json, report.html, junit.xml, metrics.prom and drain.txt.")
   @Nullable String output;
 
   @Option(
       names = "--inject-fault",
-      paramLabel = "off-by-one|zero|slow|record",
+      paramLabel = "off-by-one|zero|slow|record|float|memory|disk",
       order = 40,
       description =
-          "A drill: make one host answer wrongly, work slowly, or alter a shuffled record.")
-  @Nullable Fault fault;
+          "A drill: make one host answer wrongly, work slowly, or spoil its data in one test.")
+  @Nullable String fault;
 
   @Override
   @Nullable String output() {
@@ -155,29 +204,65 @@ final class CheckCommand extends SparkCommand<CheckResult> {
       throw new UsageException(
           "--min-hosts " + minHosts + " is more than the 1 that " + settings.master() + " has");
     }
-    if (fault == Fault.RECORD && shuffle == 0) {
-      throw new UsageException(
-          "--inject-fault record needs the shuffle, which --shuffle 0 leaves out");
-    }
-    List<String> names =
-        Stream.concat(hosts.stream(), Stream.ofNullable(hostsFile))
-            .flatMap(list -> list.names().stream())
-            .toList();
-    CheckRequest request =
-        new CheckRequest(
+    List<HostTest> chosen = CheckOptions.tests(tests, shuffle);
+    Plan plan =
+        new Plan(
             runId,
+            chosen,
             duration,
-            new CheckRequest.Expected(names, minHosts, minCores),
-            tolerance,
             shuffle,
             kernel,
-            fault);
+            fault == null ? null : CheckOptions.drill(fault, chosen));
+    CheckResult earlier = readBaseline(settings);
+    if (earlier != null && !Judge.canUse(earlier.hosts(), plan.standards())) {
+      throw new UsageException(
+          "the baseline was too short, or ended too early, to have any host's rate in these tests");
+    }
+    Criteria criteria =
+        new Criteria(
+            plan.standards(),
+            tolerance,
+            CheckOptions.floors(minRates, chosen),
+            earlier == null
+                ? List.of()
+                : earlier.hosts().stream().filter(this::ranALikeKernel).toList(),
+            minHosts,
+            minCores,
+            new DrainPolicy(maxDrain, drainAs),
+            Plan.SLOW.equals(plan.drill()));
     return new CheckRun(
-        request,
-        readBaseline(settings),
+        new CheckRequest(
+            plan,
+            wantedHosts(),
+            criteria,
+            earlier == null ? null : earlier.header().runId(),
+            recording),
         output == null ? null : folder(settings.locate(output)),
         settings,
         monitor);
+  }
+
+  /** A kernel that the user chose to be slower is no fault. One that a host fell back on is. */
+  private boolean ranALikeKernel(HostReport host) {
+    return kernel != KernelChoice.SCALAR
+        || host.measured() == null
+        || host.measured().kernel().equals("scalar");
+  }
+
+  @Override
+  List<String> wantedHosts() {
+    return HostNames.of(
+            Stream.concat(hosts.stream(), Stream.ofNullable(hostsFile))
+                .flatMap(list -> list.names().stream())
+                .distinct()
+                .toList())
+        .names();
+  }
+
+  @Override
+  String describe(Run<?> run, Map<String, Object> fields) {
+    fields.put("hosts", wantedHosts());
+    return wantedHosts().stream().map(host -> Figures.labelled("host", host)).collect(joining());
   }
 
   private @Nullable CheckResult readBaseline(SparkSettings settings) {
@@ -194,19 +279,24 @@ final class CheckCommand extends SparkCommand<CheckResult> {
     return new ResultFolder<>(
         place,
         Map.of(
-            "report.html", check -> CheckPage.of(Map.of(place.name(), check)),
-            "junit.xml", JUnitXml::of,
+            "report.html",
+            check -> new CheckHistory().add(place.name(), check).toHtml(),
+            "metrics.prom",
+            Metrics::of,
+            "junit.xml",
+            JUnitXml::of,
             "drain.txt",
-                check ->
-                    check.status().drain().stream()
-                        .map(host -> printable(host) + "\n")
-                        .collect(joining())));
+            check ->
+                check.status().drain().stream()
+                    .map(host -> printable(host) + "\n")
+                    .collect(joining())));
   }
 
   @Override
   boolean show(CheckResult result, Terminal terminal) {
     explain(result.status().error(), terminal);
     if (json) {
+      result.status().findings().forEach(terminal::tell);
       result.status().warnings().forEach(terminal::tell);
     }
     return print(result, out -> out.print(new CheckText(result)));

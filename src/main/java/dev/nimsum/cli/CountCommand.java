@@ -7,6 +7,7 @@ import dev.nimsum.cli.console.Terminal;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.count.CountRequest;
 import dev.nimsum.count.CountRun;
+import dev.nimsum.count.Estimate;
 import dev.nimsum.report.CountText;
 import dev.nimsum.result.CountResult;
 import dev.nimsum.run.Run;
@@ -14,6 +15,9 @@ import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.storage.Location;
 import dev.nimsum.task.Workload;
+import dev.nimsum.usage.UsageException;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -48,6 +52,14 @@ final class CountCommand extends SparkCommand<CountResult> {
       converter = Converters.Positive.class,
       description = "Wait for N cores before counting. Default: 1.")
   @Nullable Integer minCores;
+
+  @Option(
+      names = "--cores",
+      paramLabel = "N",
+      order = 43,
+      converter = Converters.Positive.class,
+      description = "With --dry-run: give the estimate as wall time on N cores.")
+  @Nullable Integer forecastCores;
 
   @Option(
       names = "--output",
@@ -86,6 +98,9 @@ final class CountCommand extends SparkCommand<CountResult> {
 
   @Override
   Run<CountResult> plan(SparkSettings settings, Monitor monitor) {
+    if (forecastCores != null && !dryRun) {
+      throw new UsageException("--cores belongs to --dry-run; to wait for cores, use --min-cores");
+    }
     CountRequest.requireFeasible(
         range.range(),
         workload(),
@@ -95,11 +110,24 @@ final class CountCommand extends SparkCommand<CountResult> {
     int cores = requireNonNullElse(minCores, settings.isElastic() ? 0 : 1);
     requirePossible(cores, settings);
     return new CountRun(
-        new CountRequest(runId, range.range(), workload(), partitions, cores, counting.fault()),
+        new CountRequest(runId, range.range(), workload(), partitions, cores, counting.fault),
         settings,
         output == null ? null : settings.locate(Location.requireFileName(output)),
         ledger == null ? null : settings.locate(ledger),
         monitor);
+  }
+
+  @Override
+  String describe(Run<?> run, Map<String, Object> fields) {
+    List<Estimate> estimates = ((CountRun) run).estimates();
+    fields.put("work", estimates.get(0).work());
+    fields.put("coreSeconds", estimates.get(0).coreSeconds());
+    fields.put("estimates", estimates);
+    if (forecastCores != null) {
+      fields.put("cores", forecastCores);
+      fields.put("seconds", estimates.get(0).coreSeconds() / forecastCores);
+    }
+    return CountText.of(estimates, requireNonNullElse(forecastCores, 1));
   }
 
   @Override

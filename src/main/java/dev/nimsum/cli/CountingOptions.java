@@ -2,7 +2,6 @@ package dev.nimsum.cli;
 
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.result.Fault;
-import dev.nimsum.usage.UsageException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -20,13 +19,5 @@ final class CountingOptions {
       paramLabel = "off-by-one|zero",
       order = 40,
       description = "A drill: make one partition, or one executor, answer wrongly.")
-  private @Nullable Fault fault;
-
-  @Nullable Fault fault() {
-    if (fault != null && fault.isForChecksOnly()) {
-      throw new UsageException(
-          "--inject-fault " + fault + " is a drill of 'check'; use off-by-one or zero");
-    }
-    return fault;
-  }
+  @Nullable Fault fault;
 }

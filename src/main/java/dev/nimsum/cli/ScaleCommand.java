@@ -4,6 +4,8 @@ import dev.nimsum.cli.console.ExitCode;
 import dev.nimsum.cli.console.Terminal;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.cli.parse.NumberLists;
+import dev.nimsum.count.Estimate;
+import dev.nimsum.report.CountText;
 import dev.nimsum.report.SamplesCsv;
 import dev.nimsum.report.SweepPage;
 import dev.nimsum.report.SweepText;
@@ -110,7 +112,7 @@ final class ScaleCommand extends SparkCommand<Sweep> {
             repeats,
             counting.strategy,
             kernel,
-            counting.fault());
+            counting.fault);
 
     Location place = settings.locate(output);
     ResultFolder<Sweep> folder =
@@ -122,6 +124,14 @@ final class ScaleCommand extends SparkCommand<Sweep> {
                 "report.html",
                 sweep -> SweepPage.of(Map.of(place.name(), sweep))));
     return new SweepRun(runId, request, settings, folder, monitor);
+  }
+
+  @Override
+  String describe(Run<?> run, Map<String, Object> fields) {
+    Estimate estimate = ((SweepRun) run).estimate();
+    fields.put("work", estimate.work());
+    fields.put("coreSeconds", estimate.coreSeconds());
+    return CountText.of(List.of(estimate), 1);
   }
 
   @Override

@@ -6,10 +6,7 @@ import dev.nimsum.cli.console.ExitCode;
 import dev.nimsum.cli.console.Signals;
 import dev.nimsum.cli.console.Terminal;
 import dev.nimsum.cli.parse.Converters;
-import dev.nimsum.count.CountRun;
-import dev.nimsum.count.Estimate;
 import dev.nimsum.kernel.KernelChoice;
-import dev.nimsum.report.CountText;
 import dev.nimsum.run.Application;
 import dev.nimsum.run.Run;
 import dev.nimsum.spark.Master;
@@ -65,7 +62,7 @@ abstract class SparkCommand<R> extends Command {
       names = "--dry-run",
       order = 42,
       description =
-          "Check the options and the storage, and stop before Spark starts. A count also estimates its cost.")
+          "Check the options and the storage, and stop before Spark starts. A count or a sweep also estimates its cost, and a check lists its hosts.")
   boolean dryRun;
 
   /** Returns the URI that the result is stored at, if it is. */
@@ -79,6 +76,11 @@ abstract class SparkCommand<R> extends Command {
   /** Returns the command's words as a driver on another machine needs them. */
   List<String> forDriver(List<String> words) {
     return words;
+  }
+
+  /** Returns the hosts on which executors are wanted. */
+  List<String> wantedHosts() {
+    return List.of();
   }
 
   /** Puts the run together from the options. */
@@ -110,17 +112,15 @@ abstract class SparkCommand<R> extends Command {
             .execute(run, result -> show(result, terminal)));
   }
 
+  /** Adds what a dry run has to tell to its fields, and returns the same in words. */
+  abstract String describe(Run<?> run, Map<String, Object> fields);
+
   final void endDryRun(Run<?> run) {
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("schema", Json.SCHEMA);
     result.put("dryRun", true);
-    List<Estimate> estimates = run instanceof CountRun count ? count.estimates() : List.of();
-    if (!estimates.isEmpty()) {
-      result.put("work", estimates.get(0).work());
-      result.put("coreSeconds", estimates.get(0).coreSeconds());
-      result.put("estimates", estimates);
-    }
-    print(result, out -> out.print("ready to run\n" + CountText.of(estimates)));
+    String text = describe(run, result);
+    print(result, out -> out.print("ready to run\n" + text));
   }
 
   final String applicationName() {

@@ -26,6 +26,9 @@ import picocli.CommandLine.ParseResult;
 public final class Submit {
   private static final String USAGE = "submit [spark-submit options] -- COMMAND [options]";
 
+  /** It puts the whole command into one word of a shell's, which Linux limits to 128 KB. */
+  private static final int LONGEST_FOR_YARN = 100_000;
+
   private final CommandLine line = Main.commandLine();
 
   private Submit() {}
@@ -74,6 +77,15 @@ public final class Submit {
             ? starting
             : null;
     List<String> forDriver = command == null ? words : command.forDriver(words);
+    options.wantHosts(command == null ? List.of() : command.wantedHosts());
+    if (options.isClusterMode()
+        && options.master().isYarn()
+        && String.join(" ", forDriver).length() > LONGEST_FOR_YARN) {
+      throw new UsageException(
+          "YARN starts a driver with at most "
+              + LONGEST_FOR_YARN
+              + " characters of options and host names; use client mode, or check fewer hosts at a time");
+    }
     if (!options.isClusterMode()) {
       return spark.runInClientMode(forDriver, Signals::received);
     }

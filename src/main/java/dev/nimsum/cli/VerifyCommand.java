@@ -1,8 +1,8 @@
 package dev.nimsum.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.nimsum.check.CheckResult;
-import dev.nimsum.check.Health;
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.record.Health;
 import dev.nimsum.cli.console.ExitCode;
 import dev.nimsum.report.CheckText;
 import dev.nimsum.report.CountText;

@@ -9,19 +9,25 @@ import dev.nimsum.kernel.Kernels;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Measure;
 import dev.nimsum.range.Range;
+import dev.nimsum.spark.Daemons;
 import dev.nimsum.spark.Timer;
 import dev.nimsum.task.Workload;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.Failable;
 
 /**
- * What a count would cost, by a brief measurement on one core of this machine.
+ * What a count would cost, by a brief measurement on this machine.
  *
  * @param work the candidates to test, or for prune the matches
  */
 public record Estimate(Strategy strategy, String kernel, BigInteger work, double coreSeconds) {
-  private static final double MEASURED_SECONDS = 0.2;
+  public static final double SAMPLE_SECONDS = 1;
+
+  /** All at once, as in a count: a core is slower when its neighbours are busy. */
+  public static final int THREADS = Runtime.getRuntime().availableProcessors();
 
   /** Estimates by each strategy that the family allows, the requested one first. */
   static List<Estimate> of(Workload workload, List<Range> ranges) {
@@ -32,28 +38,41 @@ public record Estimate(Strategy strategy, String kernel, BigInteger work, double
         .toList();
   }
 
-  private static Estimate of(Workload workload, List<Range> ranges, Strategy strategy) {
+  public static Estimate of(Workload workload, List<Range> ranges, Strategy strategy) {
     Measure measure = CountRequest.measureOf(strategy);
     // The cluster may have the vector module though this JVM does not.
     Kernels kernels =
         Kernels.select(
             workload.kernel() == KernelChoice.VECTOR ? KernelChoice.AUTO : workload.kernel());
     kernels.warmUp(workload.family(), () -> {});
-    Kernel kernel = kernels.create(workload.family(), strategy);
-    double seconds = 0;
-    BigInteger sample = ONE.shiftLeft(20);
-    while (seconds < MEASURED_SECONDS) {
-      sample = sample.shiftLeft(1);
-      Range range = new Range(ONE, measure.end(ONE, sample));
-      Timer timer = Timer.start();
-      kernel.count(range, () -> {});
-      seconds = timer.seconds();
-    }
+    List<FutureTask<Double>> rates =
+        Stream.generate(
+                () ->
+                    new FutureTask<>(
+                        () -> rateOf(kernels.create(workload.family(), strategy), measure)))
+            .limit(THREADS)
+            .toList();
+    rates.forEach(rate -> Daemons.start("estimate", rate));
+    double rate =
+        rates.stream().mapToDouble(one -> Failable.call(one::get)).average().orElseThrow();
     BigInteger work = ranges.stream().map(measure::work).reduce(ZERO, BigInteger::add);
     return new Estimate(
-        strategy,
-        kernels.name(),
-        work,
-        Math.min(Double.MAX_VALUE, work.doubleValue() / sample.doubleValue() * seconds));
+        strategy, kernels.name(), work, Math.min(Double.MAX_VALUE, work.doubleValue() / rate));
+  }
+
+  /** A shorter sample comes first, as warm-up. */
+  private static double rateOf(Kernel kernel, Measure measure) {
+    BigInteger step = ONE.shiftLeft(27);
+    Range range = new Range(ONE, measure.end(ONE, step));
+    double rate = 0;
+    for (double seconds : List.of(SAMPLE_SECONDS / 2, SAMPLE_SECONDS)) {
+      long steps = 0;
+      Timer timer = Timer.start();
+      for (; timer.seconds() < seconds; steps++) {
+        kernel.count(range, () -> {});
+      }
+      rate = steps * step.doubleValue() / timer.seconds();
+    }
+    return rate;
   }
 }

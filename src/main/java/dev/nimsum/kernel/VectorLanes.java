@@ -23,6 +23,7 @@ final class VectorLanes implements Lanes {
   private static final VectorShape SHAPE = VectorShape.forBitSize(BITS);
   private static final VectorSpecies<Short> SHORTS = SHAPE.withLanes(short.class);
   private static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
+
   private static final int[] LANE_NUMBERS = IntStream.range(0, INTS.length()).toArray();
 
   private static final short[] SHORT_LANE_NUMBERS = LowBits.ALL.lanes;
@@ -38,7 +39,9 @@ final class VectorLanes implements Lanes {
 
   /**
    * Takes four heads at a time: one load feeds four chains that do not wait for each other. It must
-   * stay one loop without helpers: Java 17 boxes a vector that lives across two nested loops.
+   * stay one loop without helpers: Java 17 boxes a vector that lives across two nested loops. A
+   * vector that goes round the loop is never the receiver of a call: the JIT would know its class
+   * only from a profile, and without a clean one it boxes the vector for the life of the JVM.
    */
   private static int countGroup(short[] lows, short[] heads, int first) {
     ShortVector head0 = ShortVector.broadcast(SHORTS, heads[first]);
@@ -62,10 +65,10 @@ final class VectorLanes implements Lanes {
       ShortVector n2 = low.or(head2);
       ShortVector n3 = low.or(head3);
       // n + n is n << 1, and min turns any clash into 1.
-      misses0 = misses0.add(n0.and(SHIFTS_APART ? twiceLow.or(twice0) : n0.add(n0)).min(one));
-      misses1 = misses1.add(n1.and(SHIFTS_APART ? twiceLow.or(twice1) : n1.add(n1)).min(one));
-      misses2 = misses2.add(n2.and(SHIFTS_APART ? twiceLow.or(twice2) : n2.add(n2)).min(one));
-      misses3 = misses3.add(n3.and(SHIFTS_APART ? twiceLow.or(twice3) : n3.add(n3)).min(one));
+      misses0 = n0.and(SHIFTS_APART ? twiceLow.or(twice0) : n0.add(n0)).min(one).add(misses0);
+      misses1 = n1.and(SHIFTS_APART ? twiceLow.or(twice1) : n1.add(n1)).min(one).add(misses1);
+      misses2 = n2.and(SHIFTS_APART ? twiceLow.or(twice2) : n2.add(n2)).min(one).add(misses2);
+      misses3 = n3.and(SHIFTS_APART ? twiceLow.or(twice3) : n3.add(n3)).min(one).add(misses3);
     }
     // The lanes' sum wraps at 16 bits, which is harmless: fewer than 2^16 candidates can match.
     short misses = misses0.add(misses1).add(misses2).add(misses3).reduceLanes(ADD);
@@ -91,7 +94,7 @@ final class VectorLanes implements Lanes {
     for (int i = 0; i < whole; i += SHORTS.length()) {
       ShortVector xor =
           product0.lanewise(XOR, product1).lanewise(XOR, product2.lanewise(XOR, product3));
-      misses = misses.add(xor.or(highs).min(miss));
+      misses = xor.or(highs).min(miss).add(misses);
       product0 = product0.add(step0);
       product1 = product1.add(step1);
       product2 = product2.add(step2);
@@ -108,7 +111,7 @@ final class VectorLanes implements Lanes {
     IntVector step = IntVector.broadcast(INTS, multiplier * INTS.length());
     for (int i = 0; i < xors.length; i += INTS.length()) {
       IntVector.fromArray(INTS, xors, i).lanewise(XOR, products).intoArray(xors, i);
-      products = products.add(step);
+      products = step.add(products);
     }
   }
 
@@ -120,7 +123,7 @@ final class VectorLanes implements Lanes {
     for (int i = 0; i < whole; i += INTS.length()) {
       IntVector xor = IntVector.fromArray(INTS, xors, i).or(highs);
       // Only zero has no sign bit in itself or in its negation.
-      misses = misses.add(xor.or(xor.neg()).lanewise(LSHR, Integer.SIZE - 1));
+      misses = xor.or(xor.neg()).lanewise(LSHR, Integer.SIZE - 1).add(misses);
     }
     int matches = whole - misses.reduceLanes(ADD);
     for (int i = whole; i < length; i++) {

@@ -1,7 +1,5 @@
 package dev.nimsum.kernel;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out, once per JVM, whether the Vector API is there and fast, and if not, what mends it. */
@@ -53,14 +51,8 @@ final class VectorSupport {
   }
 
   private static boolean hasOptimizingCompiler() {
-    try {
-      HotSpotDiagnosticMXBean vm =
-          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-      return vm.getVMOption("UseCompiler").getValue().equals("true")
-          && vm.getVMOption("TieredStopAtLevel").getValue().equals("4")
-          && !System.getProperty("java.vm.info", "").contains("emulated-client");
-    } catch (RuntimeException | LinkageError notHotSpot) {
-      return false;
-    }
+    return HotSpot.option("UseCompiler").equals("true")
+        && HotSpot.option("TieredStopAtLevel").equals("4")
+        && !System.getProperty("java.vm.info", "").contains("emulated-client");
   }
 }

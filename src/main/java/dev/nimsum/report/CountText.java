@@ -31,7 +31,7 @@ public final class CountText {
   }
 
   /** Writes what a dry run expects the count to cost. */
-  public static String of(List<Estimate> estimates) {
+  public static String of(List<Estimate> estimates, int cores) {
     CountText lines = new CountText();
     for (Estimate one : estimates) {
       double hours = one.coreSeconds() / 3600;
@@ -40,23 +40,26 @@ public final class CountText {
           one.work().bitLength() > 128
               ? "about 2^%d %s, which is out of reach"
                   .formatted(one.work().bitLength() - 1, Workload.unit(one.strategy()))
-              : "%s %s, an estimated %s core-hours (%s on one core)"
+              : "%s %s, an estimated %s core-hours (%s on %s)"
                   .formatted(
                       metric(one.work().doubleValue()),
                       Workload.unit(one.strategy()),
                       metric(hours),
-                      duration(one.coreSeconds())));
+                      duration(one.coreSeconds() / cores),
+                      cores == 1 ? "one core" : cores + " cores"));
     }
-    estimates.stream()
-        .findFirst()
-        .ifPresent(
-            one ->
-                lines.line(
-                    "basis",
-                    "a moment of the "
-                        + one.kernel()
-                        + " kernel on this machine; the cluster's cores may differ"));
+    estimates.stream().findFirst().ifPresent(one -> lines.line("basis", basis(one)));
     return lines.text.toString();
+  }
+
+  /** Says what an estimate rests on, and how far it reaches beyond that. */
+  public static String basis(Estimate estimate) {
+    return "%s of the %s kernel on %s here, extrapolated %s times; it leaves out Spark's start-up, and the cluster's cores may differ"
+        .formatted(
+            duration(Estimate.SAMPLE_SECONDS),
+            estimate.kernel(),
+            plural(Estimate.THREADS, "core"),
+            metric(estimate.coreSeconds() / Estimate.SAMPLE_SECONDS / Estimate.THREADS));
   }
 
   /** Writes an exact count, with its closed form where it has one: {@code 2178309 = F(32)}. */

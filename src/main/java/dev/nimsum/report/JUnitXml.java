@@ -1,10 +1,12 @@
 package dev.nimsum.report;
 
 import static dev.nimsum.result.Figures.printable;
+import static java.util.stream.Collectors.joining;
 import static org.apache.commons.text.StringEscapeUtils.escapeXml10;
 
-import dev.nimsum.check.CheckResult;
-import dev.nimsum.check.HostReport;
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.record.HostReport;
+import dev.nimsum.check.record.TestReport;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
@@ -16,15 +18,18 @@ public final class JUnitXml {
   public static String of(CheckResult check) {
     List<String> cases = new ArrayList<>();
     for (HostReport host : check.hosts()) {
+      String tests =
+          host.tests().entrySet().stream()
+              .map(one -> text(CheckText.describe(one.getKey(), one.getValue())))
+              .collect(joining("\n"));
+      boolean untested =
+          host.tests().values().stream()
+              .anyMatch(test -> test.outcome() == TestReport.Outcome.UNTESTED);
       String outcome =
           host.fit()
-              ? ""
+              ? (untested ? "<skipped/>" : "")
               : outcome("failure", CheckText.problemsOf(host), String.join("; ", host.causes()));
-      cases.add(
-          testCase(
-              "hosts",
-              host.host(),
-              host.fit() && host.measured() == null ? "<skipped/>" : outcome));
+      cases.add(testCase("hosts", host.host(), outcome + "<system-out>" + tests + "</system-out>"));
     }
     for (CheckResult.Link link : check.evidence().links()) {
       cases.add(
@@ -38,15 +43,18 @@ public final class JUnitXml {
     return """
         <?xml version="1.0" encoding="UTF-8"?>
         <testsuite name="nimsum.check" tests="%s" failures="%s" errors="%s" time="%s" timestamp="%s">
-        %s</testsuite>
+        %s  <system-out>%s</system-out>
+        </testsuite>
         """
         .formatted(
             cases.size(),
-            check.status().drain().size() + check.evidence().links().size(),
+            check.hosts().stream().filter(host -> !host.fit()).count()
+                + check.evidence().links().size(),
             error == null ? 0 : 1,
             Math.round(check.evidence().seconds()),
             text(StringUtils.removeEnd(check.header().startedAt(), "Z")),
-            String.join("", cases));
+            String.join("", cases),
+            new CheckText(check).summary().lines().map(JUnitXml::text).collect(joining("\n")));
   }
 
   private static String testCase(String group, String name, String outcome) {

@@ -31,7 +31,7 @@ record Page(
             details,
             // As an escape, no "<" can end the script element.
             "data",
-            Json.write(data).replace("<", "\\u003c"),
+            Json.line(data).replace("<", "\\u003c"),
             "library",
             resource("echarts/echarts.min.js"),
             "charts",

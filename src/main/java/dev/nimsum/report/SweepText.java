@@ -8,6 +8,7 @@ import static dev.nimsum.result.Figures.plural;
 import static dev.nimsum.result.Figures.printable;
 import static dev.nimsum.result.Figures.threeDigits;
 
+import dev.nimsum.result.Figures;
 import dev.nimsum.scaling.Granularity;
 import dev.nimsum.scaling.Interval;
 import dev.nimsum.scaling.Law;
@@ -187,6 +188,26 @@ public final class SweepText {
     }
     rows.values().forEach(row -> table.add(row.toArray()));
     return table;
+  }
+
+  /** Gives one forecast, with what it rests on. */
+  public String describe(Models.Forecast forecast) {
+    Point last = sweep.points().get(sweep.points().size() - 1);
+    return "k = %d on %s: %s, or %s core-hours\n"
+            .formatted(
+                forecast.exponent(),
+                column(forecast),
+                duration(forecast.seconds()),
+                metric(forecast.coreHours()))
+        + Figures.labelled(
+            "basis",
+            "%s of %s on %s, extrapolated to %s times the work and %s times the cores; it leaves out Spark's start-up"
+                .formatted(
+                    plural(last.samples().size(), "trial"),
+                    duration(last.medianSeconds()),
+                    plural(last.concurrency(), "core"),
+                    metric(sweep.reachOf(forecast.exponent())),
+                    metric(forecast.cores() / (double) last.concurrency())));
   }
 
   private static String column(Models.Forecast forecast) {

@@ -6,12 +6,25 @@ import dev.nimsum.result.Figures;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
 /** Rows of text under a header, for the terminal or a page. */
 final class Table {
   /** A wider cell sticks out, so that one huge number does not pad thousands of rows. */
   static final int WIDEST = 256;
+
+  private static final Set<String> COLOURED =
+      Set.of(
+          "passed",
+          "failed",
+          "unjudged",
+          "untested",
+          "healthy",
+          "unhealthy",
+          "mismatch",
+          "incomplete");
 
   private final List<List<String>> rows = new ArrayList<>();
 
@@ -54,10 +67,18 @@ final class Table {
     }
     StringBuilder html = new StringBuilder("<div class=\"scroll\"><table>\n");
     for (int i = 0; i < rows.size(); i++) {
-      String tag = i == 0 ? "th" : "td";
+
       html.append("<tr>");
       for (String cell : rows.get(i)) {
-        html.append("<%s>%s</%1$s>".formatted(tag, escapeHtml4(cell)));
+        // A cell that starts with an outcome or a verdict gets its colour.
+        String word =
+            StringUtils.substringBefore(cell.replace(':', ' '), " ").toLowerCase(Locale.ROOT);
+        html.append(
+                i == 0
+                    ? "<th scope=\"col\">"
+                    : COLOURED.contains(word) ? "<td class=\"" + word + "\">" : "<td>")
+            .append(escapeHtml4(cell))
+            .append(i == 0 ? "</th>" : "</td>");
       }
       html.append("</tr>\n");
     }

@@ -17,6 +17,16 @@ public final class Figures {
     return (threeDigits(value) + " " + PREFIXES[prefix]).strip();
   }
 
+  /** Writes it with a unit: {@code 61.3 GB}. */
+  public static String metric(double value, String unit) {
+    return metric(value) + (value < 999.5 ? " " : "") + unit;
+  }
+
+  /** Writes a rate of bytes or of anything else: {@code 1.20 GB/s}, {@code 61.3 G/s}. */
+  public static String rate(double value, String things) {
+    return metric(value, things.equals("bytes") ? "B/s" : "/s");
+  }
+
   public static String duration(double seconds) {
     if (seconds < 120) {
       return threeDigits(seconds) + " s";

@@ -28,6 +28,10 @@ public record Machine(
 
   public static final String THIS_CPU = cpuModel();
 
+  public Machine on(String otherHost) {
+    return new Machine(executor, otherHost, jvm, cpu, kernel, vectorBits, fallbackReason);
+  }
+
   /** Says why it fell back to the slower kernel, if it did. */
   public Optional<String> warning() {
     String where =

@@ -18,7 +18,8 @@ public record Mismatch(
     @MayBeAbsent @Nullable String host,
     @MayBeAbsent @Nullable String executor,
     @MayBeAbsent @Nullable List<Integer> cpus,
-    @MayBeAbsent @Nullable Rerun rerun) {
+    @MayBeAbsent @Nullable Rerun rerun,
+    @MayBeAbsent @Nullable String what) {
 
   /** Which check it was. */
   public enum Kind {
@@ -32,7 +33,9 @@ public record Mismatch(
     /** The number of records that came through the shuffle. */
     RECORDS,
     /** Their sum, modulo 2^64. */
-    CHECKSUM
+    CHECKSUM,
+    /** Any other exact answer, which {@code what} names. */
+    ANSWER
   }
 
   /** How the same task fared when it was run again, and where. */
@@ -40,15 +43,32 @@ public record Mismatch(
 
   /** Makes one that no task can be blamed for yet. */
   public static Mismatch of(Kind kind, Range range, BigInteger expected, BigInteger actual) {
-    return new Mismatch(kind, range.from(), range.to(), expected, actual, null, null, null, null);
+    return new Mismatch(
+        kind, range.from(), range.to(), expected, actual, null, null, null, null, null);
+  }
+
+  /** Makes one for an answer that belongs to no range. */
+  public static Mismatch of(String what, long expected, long actual) {
+    return new Mismatch(
+        Kind.ANSWER,
+        BigInteger.ZERO,
+        BigInteger.ZERO,
+        BigInteger.valueOf(expected),
+        BigInteger.valueOf(actual),
+        null,
+        null,
+        null,
+        null,
+        what);
   }
 
   public Mismatch on(String newHost, String newExecutor, List<Integer> processors) {
-    return new Mismatch(kind, from, to, expected, actual, newHost, newExecutor, processors, rerun);
+    return new Mismatch(
+        kind, from, to, expected, actual, newHost, newExecutor, processors, rerun, what);
   }
 
   public Mismatch with(@Nullable Rerun outcome) {
-    return new Mismatch(kind, from, to, expected, actual, host, executor, cpus, outcome);
+    return new Mismatch(kind, from, to, expected, actual, host, executor, cpus, outcome, what);
   }
 
   /** Writes {@code processor 3} or {@code processors 3, 7}. */
@@ -60,18 +80,19 @@ public record Mismatch(
   public String describe() {
     String range = Range.brief(from) + ".." + Range.brief(to);
     String counts = ": expected " + expected + ", got " + actual;
-    String what =
+    String wrong =
         switch (kind) {
           case PARTITION -> "partition " + range + counts;
           case PROBE -> "probe " + range + counts;
           case TOTAL -> "total of " + range + counts;
           case RECORDS -> "number of shuffled records in " + range + counts;
           case CHECKSUM -> "checksum of shuffled records in " + range + counts;
+          case ANSWER -> what + counts;
           case SURPLUS -> "range " + range + " was reported once too often";
           case MISSING -> "range " + range + " was never reported";
         };
     String where = host == null ? "" : " on host " + host + ", executor " + executor;
-    return what
+    return wrong
         + where
         + (cpus == null || cpus.isEmpty() ? "" : ", " + nameProcessors(cpus))
         + outcome();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.stat.inference.TTest;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +14,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ratio the other's speed over the first's: above 1 it is faster
  * @param pValue of Welch's t-test on the logarithms of the times; null with too few samples
+ * @param error the half-width of a 95% interval for the ratio's logarithm, by the trials' own noise
  */
 public record Difference(
-    int cores, int exponent, @Nullable Integer partitions, double ratio, @Nullable Double pValue) {
+    int cores,
+    int exponent,
+    @Nullable Integer partitions,
+    double ratio,
+    @Nullable Double pValue,
+    @Nullable Double error) {
   private static final double SIGNIFICANT = 0.05;
 
   @JsonProperty
@@ -49,7 +56,19 @@ public record Difference(
             && StatUtils.variance(first) + StatUtils.variance(other) > 0;
     Double pValue = testable ? new TTest().tTest(first, other) : null;
     return new Difference(
-        point.cores(), point.exponent(), point.partitions(), Math.exp(gap), pValue);
+        point.cores(),
+        point.exponent(),
+        point.partitions(),
+        Math.exp(gap),
+        pValue,
+        testable ? errorOf(first, other) : null);
+  }
+
+  private static double errorOf(double[] first, double[] other) {
+    return new TDistribution(null, first.length + other.length - 2)
+            .inverseCumulativeProbability(0.975)
+        * Math.sqrt(
+            StatUtils.variance(first) / first.length + StatUtils.variance(other) / other.length);
   }
 
   private static double[] logTimes(Point point, boolean perUnit) {

@@ -1,8 +1,6 @@
 package dev.nimsum.scaling;
 
-import dev.nimsum.range.Range;
 import dev.nimsum.storage.MayBeAbsent;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.math3.stat.regression.SimpleRegression;
 import org.jspecify.annotations.Nullable;
@@ -46,30 +44,38 @@ public record Models(
 
   private List<Forecast> forecast(SweepRequest request, List<Point> points) {
     Point last = points.get(points.size() - 1);
+    int measured = measuredExponent(request, last);
+    return EXPONENT_STEPS.stream()
+        .flatMap(
+            step ->
+                CORE_FACTORS.stream()
+                    .map(
+                        factor ->
+                            forecast(
+                                request, points, measured + step, last.concurrency() * factor)))
+        .toList();
+  }
+
+  /** In a weak sweep the point's own exponent is only one core's share. */
+  private static int measuredExponent(SweepRequest request, Point point) {
+    return request.rangeOf(new Setting(point.cores(), point.exponent())).to().bitLength() - 1;
+  }
+
+  /** Extrapolates from the largest point. */
+  Forecast forecast(SweepRequest request, List<Point> points, int exponent, int cores) {
+    Point last = points.get(points.size() - 1);
     double overhead = request.mode() == Mode.EXPONENT ? overhead(points, last) : 0;
     double rate = last.work().doubleValue() / (last.medianSeconds() - overhead);
     Law law = usl != null ? usl : amdahl != null ? amdahl : new Law(1, 0, 0);
     Basis basis = usl != null ? Basis.USL : amdahl != null ? Basis.AMDAHL : Basis.IDEAL;
-    // In a weak sweep the point's own exponent is only one core's share.
-    Range measured = request.rangeOf(new Setting(last.cores(), last.exponent()));
-    int measuredExponent = measured.to().bitLength() - 1;
-    List<Forecast> all = new ArrayList<>();
-    for (int step : EXPONENT_STEPS) {
-      int exponent = measuredExponent + step;
-      for (int factor : CORE_FACTORS) {
-        int cores = last.concurrency() * factor;
-        double gain = law.rate(cores) / law.rate(last.concurrency());
-        double seconds = overhead + request.workOf(exponent).doubleValue() / (rate * gain);
-        all.add(
-            new Forecast(
-                exponent,
-                cores,
-                seconds,
-                seconds * cores / 3600,
-                factor == 1 ? Basis.MEASURED : basis));
-      }
-    }
-    return all;
+    double gain = law.rate(cores) / law.rate(last.concurrency());
+    double seconds = overhead + request.workOf(exponent).doubleValue() / (rate * gain);
+    return new Forecast(
+        exponent,
+        cores,
+        seconds,
+        seconds * cores / 3600,
+        cores == last.concurrency() ? Basis.MEASURED : basis);
   }
 
   /** Returns the time that a trial takes whatever its work, or 0 if noise hides it. */

@@ -1,5 +1,7 @@
 package dev.nimsum.scaling;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.nimsum.exact.ExactCount;
 import dev.nimsum.range.Family;
@@ -10,6 +12,7 @@ import dev.nimsum.result.Kind;
 import dev.nimsum.result.Verdict;
 import dev.nimsum.storage.Json;
 import dev.nimsum.storage.MayBeAbsent;
+import dev.nimsum.usage.UsageException;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +79,25 @@ public record Sweep(
       throw new IOException("its trials do not bear out its verdict");
     }
     return derived;
+  }
+
+  /** Forecasts a count, on so many cores or else on those of the largest point. */
+  public Models.Forecast forecast(int exponent, @Nullable Integer cores) {
+    if (models.forecasts().isEmpty() || verdict == Verdict.MISMATCH) {
+      throw new UsageException(
+          "a forecast needs a strong, weak or exponent sweep whose counts were right, and whose largest point is long enough to measure");
+    }
+    return models.forecast(
+        request,
+        points,
+        exponent,
+        requireNonNullElse(cores, points.get(points.size() - 1).concurrency()));
+  }
+
+  /** Returns how many times the largest point's work a count of 1..2^exponent is. */
+  public double reachOf(int exponent) {
+    return request.workOf(exponent).doubleValue()
+        / points.get(points.size() - 1).work().doubleValue();
   }
 
   Header header() {

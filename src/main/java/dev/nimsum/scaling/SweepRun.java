@@ -1,6 +1,8 @@
 package dev.nimsum.scaling;
 
 import dev.nimsum.count.CountRequest;
+import dev.nimsum.count.Estimate;
+import dev.nimsum.range.Range;
 import dev.nimsum.result.Environment;
 import dev.nimsum.result.Header;
 import dev.nimsum.result.Kind;
@@ -82,6 +84,29 @@ public final class SweepRun implements Run<Sweep> {
     }
   }
 
+  /**
+   * Estimates the trials that are left, on the cores that the settings tell of. Comes after the
+   * preflight.
+   */
+  public Estimate estimate() {
+    int cores = settings.coreLimit() > Setting.MAX_CORES ? Estimate.THREADS : settings.coreLimit();
+    Estimate unit =
+        Estimate.of(request.workload(), List.of(Range.ofExponent(40)), request.strategy());
+    List<Setting> points =
+        plan.isEmpty()
+            ? Planner.plan(request, cores, unit.work().doubleValue() / unit.coreSeconds())
+            : plan;
+    BigInteger work =
+        Planner.remaining(points, request.repeats(), trials).stream()
+            .map(slot -> request.workOf(slot.setting()))
+            .reduce(BigInteger.ZERO, BigInteger::add);
+    return new Estimate(
+        unit.strategy(),
+        unit.kernel(),
+        work,
+        unit.coreSeconds() * work.doubleValue() / unit.work().doubleValue());
+  }
+
   private void requireFeasible() {
 
     int cores = request.cores().stream().reduce(1, Math::max);
@@ -111,7 +136,7 @@ public final class SweepRun implements Run<Sweep> {
     int warmedAt = -1;
     if (plan.isEmpty()) {
       cluster.requireCores(request.cores().stream().reduce(1, Math::max));
-      cluster.awaitStragglers();
+      cluster.awaitStragglers(Cluster.Pastime.NONE);
       warmedAt = cluster.watch().changes();
       plan = Planner.plan(request, usableCores(cluster), warmUp(cluster, runner));
     }

@@ -29,6 +29,10 @@ public final class AwakeClock implements Clock, AutoCloseable {
     lastReading = real.seconds();
   }
 
+  public static AwakeClock running() {
+    return new AwakeClock(Clock.SYSTEM).ticking();
+  }
+
   /** Starts to read itself, so that a gap can only mean that the JVM stood still. */
   @SuppressWarnings("FutureReturnValueIgnored") // A reading cannot fail.
   synchronized AwakeClock ticking() {

@@ -1,8 +1,11 @@
 package dev.nimsum.spark;
 
 import dev.nimsum.executor.Executor;
+import dev.nimsum.executor.Worker;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -27,6 +30,7 @@ public final class Cluster implements AutoCloseable {
   private final Monitor monitor;
   private final double startupSeconds = ManagementFactory.getRuntimeMXBean().getUptime() / 1e3;
   private double waitSeconds;
+  private boolean askedForHosts;
   private Timer withoutCores;
 
   private Cluster(
@@ -44,12 +48,26 @@ public final class Cluster implements AutoCloseable {
     this.clock = clock;
     withoutCores = clock.start();
     watch.attachTo(spark.sc());
+    if (settings().master().isKubernetes()) {
+      SparkInternals.followPods(spark.sc(), watch::launched);
+    }
+  }
+
+  /** What a run does while it waits. It should take a moment. */
+  public interface Pastime {
+    Pastime NONE = () -> Thread.sleep(POLL_MILLIS);
+
+    void pass() throws UnfinishedException, InterruptedException;
   }
 
   /** Starts a context within {@code limit}. {@code patience} bounds each later wait for cores. */
   public static Cluster start(
       SparkSettings settings, Duration limit, Duration patience, Monitor monitor)
       throws UnfinishedException, InterruptedException {
+    Optional<String> obstacle = LocalDirectories.obstacle(settings);
+    if (obstacle.isPresent()) {
+      throw new UnfinishedException(obstacle.get());
+    }
     AwakeClock clock = new AwakeClock(Clock.SYSTEM);
     ExecutorWatch watch = new ExecutorWatch(settings.coresPerTask(), clock);
     if (settings.master().isStandalone()) {
@@ -81,13 +99,22 @@ public final class Cluster implements AutoCloseable {
 
   /** Uses a context that someone else started and will stop. */
   public static Cluster borrow(JavaSparkContext spark, Duration patience, Monitor monitor) {
-    AwakeClock clock = new AwakeClock(Clock.SYSTEM).ticking();
+    AwakeClock clock = AwakeClock.running();
     ExecutorWatch watch = new ExecutorWatch(SparkSettings.of(spark).coresPerTask(), clock);
     return new Cluster(spark, true, clock, watch, patience, monitor);
   }
 
   JavaSparkContext spark() {
     return spark;
+  }
+
+  public SparkSettings settings() {
+    return SparkSettings.of(spark);
+  }
+
+  /** Tells whether each task that waits makes someone else's cluster grow. */
+  public boolean growsOnDemand() {
+    return borrowed && settings().isElastic();
   }
 
   public AwakeClock clock() {
@@ -141,6 +168,7 @@ public final class Cluster implements AutoCloseable {
     if (!await(
         cores + (cores == 1 ? " core" : " cores"),
         new Demand(cores, 0, false),
+        Pastime.NONE,
         () -> slots() >= cores)) {
       throw starved(cores);
     }
@@ -148,33 +176,67 @@ public final class Cluster implements AutoCloseable {
 
   /** Gives the executors that are known to be on their way a moment to arrive. */
   public void awaitLaunches() throws UnfinishedException, InterruptedException {
-    await("executors that are starting", this::launchesAreOver);
+    await("executors that are starting", Pastime.NONE, this::launchesAreOver);
   }
 
   private boolean launchesAreOver() {
-    return watch.launching().isEmpty() || watch.sinceLastArrival().isPast(LONGEST_LAUNCH);
+    return (watch.launching().isEmpty() && watch.count() >= instances())
+        || watch.sinceLastArrival().isPast(LONGEST_LAUNCH);
+  }
+
+  /** Returns the executors that YARN or Kubernetes was asked for at the start. */
+  private int instances() {
+    SparkSettings settings = settings();
+    boolean fixed =
+        !borrowed
+            && !settings.isElastic()
+            && (settings.master().isYarn() || settings.master().isKubernetes());
+    return fixed ? spark.getConf().getInt("spark.executor.instances", 2) : 0;
+  }
+
+  /** Once YARN has placed executors as it likes, asks it for one more on each of these hosts. */
+  public void askFor(List<String> hosts) {
+    if (!askedForHosts
+        && !hosts.isEmpty()
+        && new Master(spark.master()).isYarn()
+        && instances() > 0
+        && launchesAreOver()
+        && watch.sinceLastArrival().isPast(QUIET)) {
+      askedForHosts = true;
+      monitor.tell("asking YARN for executors on the listed hosts that have none");
+      SparkInternals.requestExecutors(spark.sc(), instances() + hosts.size(), hosts);
+    }
+  }
+
+  /** Returns the workers that a standalone master knows, if there is one and it answers. */
+  public Optional<List<Worker>> workers() {
+    return new Master(spark.master())
+        .standaloneUrls().stream()
+            .flatMap(url -> SparkInternals.workersOf(url).stream())
+            .findFirst();
   }
 
   /** Waits until no executor has come for a while: Spark cannot say how many will. */
-  public void awaitStragglers() throws UnfinishedException, InterruptedException {
+  public void awaitStragglers(Pastime pastime) throws UnfinishedException, InterruptedException {
     if (!spark.isLocal()) {
       await(
           "executors to stop arriving",
+          pastime,
           () -> launchesAreOver() && watch.sinceLastArrival().isPast(QUIET));
     }
   }
 
   /** Waits for executors for as long as the user's patience lasts, and tells whether they came. */
   @SuppressWarnings("try") // Its tasks only need to be there.
-  public boolean await(String what, Demand demand, BooleanSupplier came)
+  public boolean await(String what, Demand demand, Pastime pastime, BooleanSupplier came)
       throws UnfinishedException, InterruptedException {
-    boolean mustAsk = borrowed && !came.getAsBoolean() && SparkSettings.of(spark).isElastic();
+    boolean mustAsk = !came.getAsBoolean() && growsOnDemand();
     try (Dispatcher<Integer, Integer> asking = mustAsk ? demand.summon(this) : null) {
-      return await(what, came);
+      return await(what, pastime, came);
     }
   }
 
-  private boolean await(String what, BooleanSupplier condition)
+  private boolean await(String what, Pastime pastime, BooleanSupplier condition)
       throws UnfinishedException, InterruptedException {
     Timer timer = clock.start();
     try {
@@ -186,7 +248,7 @@ public final class Cluster implements AutoCloseable {
         if (timer.isPast(WORTH_TELLING)) {
           monitor.tell("waiting up to " + patience.toSeconds() + " s for " + what);
         }
-        Thread.sleep(POLL_MILLIS);
+        (slots() > 0 ? pastime : Pastime.NONE).pass();
       }
       return true;
     } finally {
@@ -216,7 +278,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   public UnfinishedException starved(int cores) {
-    SparkSettings settings = SparkSettings.of(spark);
+    SparkSettings settings = settings();
     return new UnfinishedException(
         ("%s gave %d of %d cores within %d s%s. Check that workers are up, can reach this"
                 + " driver, and have spark.executor.cores and spark.executor.memory (%s) free")

@@ -18,7 +18,9 @@ public record Demand(int cores, int hosts, boolean all) {
 
   void applyTo(SparkConf conf, Master master) {
     int slotsEach =
-        Math.max(1, conf.getInt("spark.executor.cores", 1) / conf.getInt("spark.task.cpus", 1));
+        Math.max(
+            1,
+            (int) (conf.getInt("spark.executor.cores", 1) / conf.getDouble("spark.task.cpus", 1)));
     int needed = Math.max(hosts, (cores + slotsEach - 1) / slotsEach);
     int least = conf.getInt(PREFIX + "minExecutors", 0);
     int most = conf.getInt(PREFIX + "maxExecutors", Integer.MAX_VALUE);

@@ -202,8 +202,8 @@ public final class Dispatcher<A, R> implements AutoCloseable {
     failures.forEach(failure -> executors.avoid(failure.executor().id()));
     left.forEach(ticket -> ticket.aborts++);
     boolean noneLeft = executors.usable().isEmpty() && executors.avoidsAny();
-    if (noneLeft
-        || left.stream().anyMatch(ticket -> !ticket.pinned && ticket.aborts > MOST_ABORTS)) {
+    if (left.stream()
+        .anyMatch(ticket -> !ticket.pinned && (noneLeft || ticket.aborts > MOST_ABORTS))) {
       Incident one = failures.iterator().next();
       throw new UnfinishedException("Spark gave up on " + one.executor() + ": " + one.reason());
     }
@@ -294,13 +294,14 @@ public final class Dispatcher<A, R> implements AutoCloseable {
     }
   }
 
-  /** For when time is up: blames the executors whose tasks have been running for this long. */
-  public void blameOlderThan(Duration age) {
+  /** Drops every task, and blames the executors of those that have been running for this long. */
+  public void giveUp(Duration age) {
     for (TaskWatch.Attempt attempt : tasks.running()) {
       if (attempt.age().isPast(age)) {
         blame(attempt);
       }
     }
+    List.copyOf(open).forEach(this::settle);
   }
 
   /** Cancels whatever still runs. */

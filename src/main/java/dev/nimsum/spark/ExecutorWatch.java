@@ -34,7 +34,9 @@ import org.apache.spark.status.api.v1.ExecutorSummary;
 public final class ExecutorWatch extends SparkListener {
   /** Spark's listeners get a reason only as text. */
   private static final Pattern ON_PURPOSE =
-      Pattern.compile("killed by driver|decommission|preempted", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(
+          "killed by driver|decommission|preempt|evict|deleted by a user or the framework|not found in the cluster",
+          Pattern.CASE_INSENSITIVE);
 
   private static final Pattern YARN_HOST = Pattern.compile("on host: (\\S+?)\\.?(\\s|$)");
 
@@ -42,7 +44,7 @@ public final class ExecutorWatch extends SparkListener {
   private static final Duration AVOIDED_FOR = Duration.ofMinutes(5);
 
   private final Clock clock;
-  private final int coresPerTask;
+  private final double coresPerTask;
 
   @GuardedBy("this")
   private final Map<String, Executor> live = new LinkedHashMap<>();
@@ -71,7 +73,7 @@ public final class ExecutorWatch extends SparkListener {
   @GuardedBy("this")
   private Timer sinceLastArrival;
 
-  ExecutorWatch(int coresPerTask, Clock clock) {
+  ExecutorWatch(double coresPerTask, Clock clock) {
     this.clock = clock;
     sinceLastArrival = clock.start();
     this.coresPerTask = coresPerTask;
@@ -93,9 +95,11 @@ public final class ExecutorWatch extends SparkListener {
     }
   }
 
-  /** Hears that the master has told a worker to start an executor. */
+  /** Hears that a worker or a node is starting an executor. */
   synchronized void launched(String id, String host) {
-    launching.put(id, new Executor(id, host, 0));
+    if (!live.containsKey(id) && !gone.get(number(id))) {
+      launching.put(id, new Executor(id, host, 0));
+    }
   }
 
   @Override
@@ -107,7 +111,7 @@ public final class ExecutorWatch extends SparkListener {
   private synchronized void add(
       String id, String address, int cores, scala.collection.Map<String, String> attributes) {
     String host = attributes.get(Executor.NODE_ATTRIBUTE).getOrElse(() -> address);
-    Executor executor = new Executor(id, host, address, cores / coresPerTask);
+    Executor executor = new Executor(id, host, address, (int) (cores / coresPerTask + 1e-9));
     launching.remove(id);
     if (!gone.get(number(id)) && live.putIfAbsent(id, executor) == null) {
       slots += executor.slots();

@@ -3,8 +3,11 @@ package dev.nimsum.spark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.nimsum.usage.UsageException;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /** A Spark master's URL. */
@@ -32,6 +35,19 @@ public record Master(String url) {
 
   public boolean isStandalone() {
     return url.startsWith("spark://");
+  }
+
+  /** Returns a URL for each of a standalone cluster's masters. */
+  List<String> standaloneUrls() {
+    return isStandalone()
+        ? Stream.of(StringUtils.split(url.substring("spark://".length()), ",/"))
+            .map(one -> "spark://" + one)
+            .toList()
+        : List.of();
+  }
+
+  public boolean isYarn() {
+    return url.equals("yarn");
   }
 
   public boolean isKubernetes() {

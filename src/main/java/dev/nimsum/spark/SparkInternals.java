@@ -3,31 +3,57 @@ package dev.nimsum.spark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.nimsum.executor.Executor;
+import dev.nimsum.executor.Worker;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.StorageLevels;
+import org.apache.spark.deploy.DeployMessages;
+import org.apache.spark.deploy.SparkHadoopUtil$;
 import org.apache.spark.deploy.SparkSubmitArguments;
 import org.apache.spark.executor.TempShuffleReadMetrics;
 import org.apache.spark.launcher.JavaModuleOptions;
+import org.apache.spark.network.buffer.ManagedBuffer;
+import org.apache.spark.network.shuffle.BlockFetchingListener;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.rpc.RpcAddress$;
 import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListenerExecutorMetricsUpdate;
 import org.apache.spark.shuffle.ShuffleHandle;
 import org.apache.spark.status.api.v1.ExecutorSummary;
+import org.apache.spark.storage.BlockManager;
+import org.apache.spark.storage.TestBlockId;
+import org.apache.spark.util.Utils$;
+import org.apache.spark.util.io.ChunkedByteBuffer;
 import scala.Product;
 import scala.Product2;
 import scala.Tuple2;
+import scala.reflect.ClassTag;
+import scala.runtime.BoxedUnit;
 
 /**
  * Every use of Spark's private API. Where a signature differs between Spark 3.5 and 4, or between
@@ -41,6 +67,10 @@ public final class SparkInternals {
     return SparkEnv.get() == null
         ? Optional.empty()
         : Optional.ofNullable(SparkContext$.MODULE$.getActive().getOrElse(() -> null));
+  }
+
+  public static String thisExecutor() {
+    return SparkEnv.get().executorId();
   }
 
   /** Returns the host of the executor that this code runs on. */
@@ -103,6 +133,151 @@ public final class SparkInternals {
 
   static void removeShuffle(ShuffleDependency<?, ?, ?> shuffle) {
     SparkEnv.get().blockManager().master().removeShuffle(shuffle.shuffleId(), false);
+  }
+
+  static List<String> localDirectories(SparkConf conf) {
+    return List.of((String[]) call(Utils$.MODULE$, "getConfiguredLocalDirs", conf));
+  }
+
+  /**
+   * Returns Hadoop's settings as a context would have them, with what Spark takes from variables.
+   */
+  static Configuration hadoopSettings(SparkConf conf) {
+    return (Configuration) call(SparkHadoopUtil$.MODULE$, "newConfiguration", conf);
+  }
+
+  /** Offers bytes to other executors, without telling the driver. */
+  static Block putBlock(String name, ByteBuffer bytes, long checksum) {
+    BlockManager blocks = SparkEnv.get().blockManager();
+    List<Object> arguments =
+        new ArrayList<>(
+            List.of(
+                new TestBlockId(name),
+                new ChunkedByteBuffer(bytes),
+                StorageLevels.MEMORY_ONLY_SER,
+                false,
+                ClassTag.apply(byte[].class)));
+    if (Stream.of(BlockManager.class.getMethods())
+        .anyMatch(
+            one ->
+                one.getName().equals("putBytes") && one.getParameterCount() > arguments.size())) {
+      // Spark 4.3 also takes a checksum, and whether to verify it.
+      arguments.addAll(4, List.of(scala.Option.empty(), false));
+    }
+    call(blocks, "putBytes", arguments.toArray());
+    return new Block(
+        name,
+        blocks.blockManagerId().host(),
+        blocks.blockManagerId().port(),
+        thisExecutor(),
+        checksum);
+  }
+
+  static void removeBlock(String name) {
+    SparkEnv.get().blockManager().removeBlock(new TestBlockId(name), false);
+  }
+
+  /** Fetches a block, and has {@code check} read it where it lies, on the transport's thread. */
+  static Future<Boolean> fetchBlock(Block block, Predicate<ByteBuffer[]> check) {
+    CompletableFuture<Boolean> result = new CompletableFuture<>();
+    BlockFetchingListener listener =
+        new BlockFetchingListener() {
+          @Override
+          public void onBlockFetchSuccess(String id, ManagedBuffer data) {
+            try {
+              ByteBuf bytes = (ByteBuf) data.convertToNetty();
+              result.complete(check.test(bytes.nioBuffers()));
+              bytes.release();
+            } catch (IOException e) {
+              result.completeExceptionally(e);
+            }
+          }
+
+          @Override
+          public void onBlockFetchFailure(String id, Throwable failure) {
+            result.completeExceptionally(failure);
+          }
+        };
+    SparkEnv.get()
+        .blockManager()
+        .blockTransferService()
+        .fetchBlocks(
+            block.host(),
+            block.port(),
+            block.executor(),
+            new String[] {new TestBlockId(block.name()).name()},
+            listener,
+            null);
+    return result;
+  }
+
+  /** Asks a standalone master for its workers. One that is down or on standby has no answer. */
+  static Optional<List<Worker>> workersOf(String master) {
+    FutureTask<DeployMessages.MasterStateResponse> asking =
+        new FutureTask<>(
+            () ->
+                SparkEnv.get()
+                    .rpcEnv()
+                    .setupEndpointRef(RpcAddress$.MODULE$.fromSparkURL(master), "Master")
+                    .askSync(
+                        DeployMessages.RequestMasterState$.MODULE$,
+                        ClassTag.apply(DeployMessages.MasterStateResponse.class)));
+    Daemons.start("master-state", asking);
+    try {
+      return Optional.of(asking.get(10, TimeUnit.SECONDS))
+          .filter(state -> state.status().toString().equals("ALIVE"))
+          .map(
+              state ->
+                  Stream.of(state.workers())
+                      .map(
+                          one ->
+                              new Worker(
+                                  one.host(), one.isAlive(), one.coresFree(), one.memoryFree()))
+                      .toList());
+    } catch (ExecutionException | TimeoutException | InterruptedException unanswered) {
+      return Optional.empty();
+    }
+  }
+
+  /** Sets the number of executors, and tells YARN where new ones are wanted. */
+  static void requestExecutors(SparkContext spark, int total, List<String> hosts) {
+    Object wanted = scala.collection.immutable.Map$.MODULE$.empty();
+    for (String host : hosts) {
+      wanted = call(wanted, "updated", host, 1);
+    }
+    call(
+        spark,
+        "requestTotalExecutors",
+        total,
+        hosts.size() * spark.getConf().getInt("spark.executor.cores", 1),
+        wanted);
+  }
+
+  /** Tells of each executor's pod that has started, and of its node. No listener hears of that. */
+  static void followPods(SparkContext spark, BiConsumer<String, String> started) {
+    scala.Function1<Object, BoxedUnit> subscriber =
+        snapshots -> {
+          for (Object snapshot : listOf(snapshots, Object.class)) {
+            for (Product entry : listOf(call(snapshot, "executorPods"), Product.class)) {
+              Object state = entry.productElement(1);
+              if (state.getClass().getSimpleName().matches("Pod(Running|Failed|Succeeded)")
+                  && call(call(call(state, "pod"), "getSpec"), "getNodeName")
+                      instanceof String node) {
+                started.accept(entry.productElement(0).toString(), node);
+              }
+            }
+          }
+          return BoxedUnit.UNIT;
+        };
+    try {
+      call(
+          FieldUtils.readField(spark.schedulerBackend(), "snapshotsStore", true),
+          "addSubscriber",
+          100L,
+          subscriber);
+    } catch (IllegalAccessException | IllegalArgumentException ignored) {
+      // With a vendor's own back end, a pod that dies early has no known node.
+    }
   }
 
   /** Has Spark apply its default logging now, and silently. */

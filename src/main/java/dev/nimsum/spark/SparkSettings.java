@@ -18,7 +18,6 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.package$;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /** The user's Spark settings, with nimsum's defaults wherever the user gave none. */
 public final class SparkSettings {
@@ -133,18 +132,20 @@ public final class SparkSettings {
         master().isLocal()
             ? master().localThreads()
             : conf.getInt("spark.cores.max", Integer.MAX_VALUE);
-    return cores / coresPerTask();
+    return (int) (cores / coresPerTask() + 1e-9);
   }
 
-  int coresPerTask() {
-    return Math.max(1, conf.getInt("spark.task.cpus", 1));
+  /** Spark 4.3 allows a fraction. */
+  double coresPerTask() {
+    return Math.max(1e-3, conf.getDouble("spark.task.cpus", 1));
   }
 
   /** Explains, where it applies, why fewer cores count than there are. */
   public String taskCpusNote() {
-    return coresPerTask() == 1
+    return coresPerTask() <= 1
         ? ""
-        : " (with spark.task.cpus=%d, only one core in %<d counts)".formatted(coresPerTask());
+        : " (with spark.task.cpus=%s, only one core in %<s counts)"
+            .formatted(get("spark.task.cpus"));
   }
 
   /**
@@ -167,12 +168,9 @@ public final class SparkSettings {
   /** Resolves a URI as Spark would, with the {@code spark.hadoop.*} settings applied. */
   public Location locate(String uri) {
     Configuration hadoop =
-        context == null ? new Configuration() : new Configuration(context.hadoopConfiguration());
-    for (Tuple2<String, String> setting : conf.getAllWithPrefix("spark.hadoop.")) {
-      if (context == null) {
-        hadoop.set(setting._1(), setting._2());
-      }
-    }
+        context == null
+            ? SparkInternals.hadoopSettings(conf)
+            : new Configuration(context.hadoopConfiguration());
     // Or Hadoop's shutdown hook could close the file system under the last write.
     hadoop.setBoolean("fs.automatic.close", false);
     return Location.of(

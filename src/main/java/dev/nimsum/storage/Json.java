@@ -59,6 +59,11 @@ public final class Json {
     }
   }
 
+  /** Writes a value as one line, without its end. */
+  public static String line(Object value) {
+    return MAPPER.valueToTree(value).toString();
+  }
+
   /** Writes without holding the text in memory, and leaves {@code out} open. */
   public static void print(Object value, PrintWriter out) {
     try {

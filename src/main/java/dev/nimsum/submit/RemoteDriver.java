@@ -13,6 +13,9 @@ final class RemoteDriver {
   private static final Pattern POD_LIVES = Pattern.compile("phase: (Pending|Running|Unknown)");
   private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(15);
 
+  /** A pod is given 30 s to end. */
+  private static final Duration LONGEST_WITHDRAWAL = Duration.ofSeconds(60);
+
   private final SparkSubmit spark;
   private final Process submission;
   private final SubmissionLog log;
@@ -61,9 +64,24 @@ final class RemoteDriver {
     Master master = spark.options().master();
     String id = master.isKubernetes() ? spark.options().pod() : log.awaitSubmissionId();
     submission.destroyForcibly().waitFor();
-    return id != null && Tool.run(killer(master, id), () -> false).succeeded()
+    return id != null
+            && Tool.run(killer(master, id), () -> false).succeeded()
+            && (!master.isKubernetes() || podGoes())
         ? id + " was withdrawn"
         : "the driver may still be queued or running: end it in the cluster manager";
+  }
+
+  /**
+   * The other managers' tools return once the driver has ended. Kubernetes only takes the order.
+   */
+  private boolean podGoes() throws IOException, InterruptedException {
+    for (Timer timer = Timer.start(); !timer.isPast(LONGEST_WITHDRAWAL); ) {
+      Tool.Said status = Tool.run(spark.aboutPod("--status"), () -> false);
+      if (status.succeeded() && !POD_LIVES.matcher(status.text()).find()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private ProcessBuilder killer(Master master, String id) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.nimsum.spark.Master;
 import dev.nimsum.spark.SparkInternals;
 import dev.nimsum.spark.SparkSettings;
+import dev.nimsum.storage.Json;
 import dev.nimsum.usage.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -30,6 +32,8 @@ public final class SubmitOptions {
   private static final String EXECUTOR_OPTIONS = "spark.executor.extraJavaOptions";
 
   private static final String POD = "spark.kubernetes.driver.pod.name";
+  private static final String POD_TEMPLATE = "spark.kubernetes.executor.podTemplateFile";
+  private static final String INSTANCES = "spark.executor.instances";
   private static final String TOKENS_FOR = "spark.kerberos.access.hadoopFileSystems";
   private static final Pattern JAVA_OPTION =
       Pattern.compile("(?:[^\\s\"']++|\"[^\"]*+\"|'[^']*+')++");
@@ -142,6 +146,43 @@ public final class SubmitOptions {
     }
   }
 
+  /**
+   * Asks YARN or Kubernetes for executors on these hosts, as far as the user's settings leave room.
+   */
+  public void wantHosts(List<String> hosts) throws IOException {
+    if (hosts.size() > 2
+        && (master().isYarn() || master().isKubernetes())
+        && !settings.containsKey(INSTANCES)
+        && typed.stream().noneMatch(word -> word.startsWith("--num-executors"))) {
+      set(INSTANCES, String.valueOf(hosts.size()));
+    }
+    if (!hosts.isEmpty() && master().isKubernetes() && !settings.containsKey(POD_TEMPLATE)) {
+      Path template = Files.createTempFile("nimsum", ".yaml");
+      template.toFile().deleteOnExit();
+      // A node's name is in lower case, and a label's value has at most 63 characters.
+      List<String> nodes =
+          hosts.stream()
+              .map(host -> host.toLowerCase(Locale.ROOT))
+              .filter(host -> host.matches("[a-z0-9]([\\w.-]{0,61}[a-z0-9])?"))
+              .toList();
+      Object preference =
+          Map.of(
+              "matchExpressions",
+              List.of(Map.of("key", "kubernetes.io/hostname", "operator", "In", "values", nodes)));
+      Object affinity =
+          Map.of(
+              "nodeAffinity",
+              Map.of(
+                  "preferredDuringSchedulingIgnoredDuringExecution",
+                  List.of(Map.of("weight", 100, "preference", preference))));
+      Files.writeString(
+          template,
+          Files.readString(Path.of(SparkSettings.confFile("kubernetes/executor.yaml")))
+              + (nodes.isEmpty() ? "" : "\n  affinity: " + Json.line(affinity) + "\n"));
+      set(POD_TEMPLATE, template.toString());
+    }
+  }
+
   private void set(String key, String value) {
     settings.put(key, value);
     typed.addAll(List.of("--conf", key + "=" + value));
@@ -149,14 +190,10 @@ public final class SubmitOptions {
 
   /** Returns options for a question about the driver's pod: spark-submit's --status or --kill. */
   List<String> aboutPod(String action) {
-    String namespace = settings.get("spark.kubernetes.namespace");
+    // Without it, Spark looks in another namespace than the one that it submitted to.
+    String namespace = settings.getOrDefault("spark.kubernetes.namespace", "default");
     return Stream.concat(
-            typed.stream(),
-            Stream.of(
-                "--master",
-                master().url(),
-                action,
-                (namespace == null ? "" : namespace + ":") + pod()))
+            typed.stream(), Stream.of("--master", master().url(), action, namespace + ":" + pod()))
         .toList();
   }
 
@@ -183,9 +220,7 @@ public final class SubmitOptions {
     defaults.put(SparkSettings.WORKING_DIRECTORY, System.getProperty("user.dir"));
     defaults.put(SparkSettings.HOME, SparkSettings.home());
     if (master().isKubernetes()) {
-      defaults.put(
-          "spark.kubernetes.executor.podTemplateFile",
-          SparkSettings.confFile("kubernetes/executor.yaml").getPath());
+      defaults.put(POD_TEMPLATE, SparkSettings.confFile("kubernetes/executor.yaml").getPath());
     }
     defaults.keySet().removeAll(settings.keySet());
     defaults.put(EXECUTOR_OPTIONS, executor);

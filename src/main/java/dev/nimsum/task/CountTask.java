@@ -3,12 +3,10 @@ package dev.nimsum.task;
 import dev.nimsum.kernel.Counted;
 import dev.nimsum.kernel.Kernel;
 import dev.nimsum.kernel.Kernels;
+import dev.nimsum.result.Cost;
 import dev.nimsum.result.Machine;
 import dev.nimsum.spark.SparkInternals;
 import dev.nimsum.spark.Task;
-import dev.nimsum.spark.Timer;
-import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.apache.spark.SparkEnv;
 import org.jspecify.annotations.Nullable;
@@ -25,29 +23,10 @@ public record CountTask(Workload workload, boolean warmUp, @Nullable Drill drill
     }
     Kernel kernel = kernels.create(workload.family(), workload.strategy());
 
-    long gcBefore = gcMillis();
-    long cpuBefore = cpuNanos();
-    Processors processors = new Processors();
-    Runnable step =
-        () -> {
-          checkpoint.run();
-          processors.sampleIfDue();
-        };
-    long allocatedBefore = allocatedBytes();
-    Timer timer = Timer.start();
-    Counted counted = kernel.count(assignment.range(), step);
-    Counted probed = kernel.count(assignment.probe(), step);
-    if (drill != null) {
-      drill.dawdle(timer, assignment.first(), step);
-    }
-    Tally.Cost cost =
-        new Tally.Cost(
-            timer.seconds(),
-            (cpuNanos() - cpuBefore) / 1e9,
-            gcBefore,
-            gcMillis(),
-            allocatedBytes() - allocatedBefore,
-            processors.seen());
+    Meter meter = new Meter(checkpoint);
+    Counted counted = kernel.count(assignment.range(), meter);
+    Counted probed = kernel.count(assignment.probe(), meter);
+    Cost cost = meter.read();
 
     Tally.Answer answer = new Tally.Answer(counted, probed.matches());
     if (drill != null) {
@@ -57,7 +36,8 @@ public record CountTask(Workload workload, boolean warmUp, @Nullable Drill drill
         new Tally(assignment.range(), assignment.probe(), answer, machine(kernels), cost));
   }
 
-  private static Machine machine(Kernels kernels) {
+  /** Describes the executor that this code runs on. */
+  public static Machine machine(Kernels kernels) {
     return new Machine(
         SparkEnv.get().executorId(),
         SparkInternals.thisHost(),
@@ -66,21 +46,5 @@ public record CountTask(Workload workload, boolean warmUp, @Nullable Drill drill
         kernels.name(),
         kernels.vectorBits(),
         kernels.fallbackReason());
-  }
-
-  private static long cpuNanos() {
-    return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-  }
-
-  private static long allocatedBytes() {
-    return ManagementFactory.getThreadMXBean() instanceof com.sun.management.ThreadMXBean threads
-        ? threads.getCurrentThreadAllocatedBytes()
-        : 0;
-  }
-
-  private static long gcMillis() {
-    return ManagementFactory.getGarbageCollectorMXBeans().stream()
-        .mapToLong(GarbageCollectorMXBean::getCollectionTime)
-        .sum();
   }
 }

@@ -5,11 +5,9 @@ import static java.math.BigInteger.ZERO;
 
 import dev.nimsum.kernel.Counted;
 import dev.nimsum.result.Fault;
-import dev.nimsum.spark.Timer;
 import java.io.Serializable;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
 
 /** Plays a fault on an executor. */
 public record Drill(Fault fault, String runId) implements Serializable {
@@ -23,15 +21,6 @@ public record Drill(Fault fault, String runId) implements Serializable {
     return fault == Fault.ZERO && strikesHere(firstPartition)
         ? new Tally.Answer(new Counted(ZERO, counted.tested()), ZERO)
         : answer;
-  }
-
-  /** Idles for twice as long as the task has worked. */
-  void dawdle(Timer task, boolean struck, Runnable checkpoint) {
-    double until = fault == Fault.SLOW && struck ? 3 * task.seconds() : 0;
-    while (task.seconds() < until) {
-      checkpoint.run();
-      LockSupport.parkNanos(1_000_000);
-    }
   }
 
   private boolean strikesHere(boolean firstPartition) {

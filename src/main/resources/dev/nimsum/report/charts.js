@@ -1,8 +1,10 @@
 "use strict";
 
 // No series gets a colour that could be taken for ALARM.
-const COLORS = ["#0072b2", "#009e73", "#7b5ea7", "#56b4e9", "#8c6d1f", "#3d4852", "#9acd32", "#e6b800"];
-const ALARM = "#c0262d";
+const DARK = matchMedia("(prefers-color-scheme: dark)").matches;
+const PAPER = getComputedStyle(document.body).backgroundColor;
+const COLORS = [DARK ? "#3d9be0" : "#0072b2", "#009e73", "#9678c4", "#56b4e9", "#a8842a", DARK ? "#c5ced8" : "#3d4852", "#9acd32", "#e6b800"];
+const ALARM = DARK ? "#ff6b70" : "#c0262d";
 const GREY = "#8a94a0";
 
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -20,10 +22,10 @@ function draw(title, caption, option, height = 260) {
   const canvas = add(figure, "div");
   const footnote = add(figure, "p", caption);
   canvas.style.height = height + "px";
-  const chart = echarts.init(canvas, null, { renderer: "svg" });
+  const chart = echarts.init(canvas, DARK ? "dark" : null, { renderer: "svg" });
   chart.setOption({
     animation: false,
-    backgroundColor: "#fff",
+    backgroundColor: PAPER,
     // Not HTML, so that labels and host names stay text.
     tooltip: { renderMode: "richText", confine: true, valueFormatter: rounded },
     grid: { left: 24, right: 20, top: option.legend?.show ? 34 : 14, bottom: 26, containLabel: true },
@@ -32,6 +34,13 @@ function draw(title, caption, option, height = 260) {
   new ResizeObserver(() => chart.resize()).observe(canvas);
   add(footnote, "button", "SVG").onclick = () => save(title + ".svg", chart.getDataURL());
   add(footnote, "button", "PNG").onclick = async () => save(title + ".png", await toPng(chart));
+}
+
+// A chart with nothing to show gives way to a sentence.
+function say(title, sentence) {
+  const figure = add(document.getElementById("charts"), "section");
+  add(figure, "h3", title);
+  add(figure, "p", sentence);
 }
 
 function save(name, url) {
@@ -57,7 +66,7 @@ function dashed(name, color, points) {
 // "980 M/s" sorts below "1.20 G/s", and an empty cell last.
 function compareCells(a, b) {
   const size = (text) => {
-    const [, digits, prefix] = /^([\d.]+)(?: ([kMGTPE])\b|%|\/s|$)/.exec(text) ?? [];
+    const [, digits, prefix] = /^(?:[a-z]+ )?([\d.]+)(?: ([kMGTPE])B?\b|%| B?\/s|$)/.exec(text) ?? [];
     return digits * 1000 ** (prefix ? "kMGTPE".indexOf(prefix) + 1 : 0);
   };
   return (a === "") - (b === "") || size(a) - size(b) || a.localeCompare(b, "en", { numeric: true });
@@ -74,6 +83,11 @@ for (const heading of document.querySelectorAll("th")) {
   };
   heading.tabIndex = 0;
   heading.onclick = sort;
-  heading.onkeydown = (event) => event.key === "Enter" && sort();
+  heading.onkeydown = (event) => {
+    if (event.key === "Enter" || event.key === " ") {
+      event.preventDefault();
+      sort();
+    }
+  };
 }
 

@@ -9,6 +9,7 @@ import dev.nimsum.exact.ExactCount;
 import dev.nimsum.kernel.Counted;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
+import dev.nimsum.result.Cost;
 import dev.nimsum.result.ExecutorReport;
 import dev.nimsum.result.Machine;
 import dev.nimsum.result.Mismatch;
@@ -33,7 +34,7 @@ class AuditTest {
         PROBE,
         new Tally.Answer(new Counted(big(count), range.size()), big(probeCount)),
         new Machine(executor, "host-" + executor, "jvm", "cpu", "vector", 512, null),
-        new Tally.Cost(seconds, seconds, 0, 0, 0, List.of()));
+        new Cost(seconds, seconds, 0, 0, 0, List.of()));
   }
 
   private Optional<Mismatch.Kind> add(long from, long to, long count, long probeCount) {
@@ -126,12 +127,11 @@ class AuditTest {
     for (List<Integer> cpus :
         List.of(List.of(1, 3, 5), List.of(0), List.of(3, 4, 5), List.of(2, 3))) {
       record.add(
-          new Tally(PROBE, PROBE, any.answer(), any.machine(), new Tally.Cost(1, 1, 0, 0, 0, cpus)),
+          new Tally(PROBE, PROBE, any.answer(), any.machine(), new Cost(1, 1, 0, 0, 0, cpus)),
           cpus.size() == 1);
     }
     assertThat(record.problems())
         .containsExactly(
             entry(Problem.WRONG, "3 of its 4 answers were wrong, and they share processor 3"));
-    assertThat(record.cpus()).containsExactly(0, 1, 2, 3, 4, 5);
   }
 }

@@ -1,71 +1,113 @@
 package dev.nimsum.check;
 
-import static java.math.BigInteger.ONE;
-import static java.math.BigInteger.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.nimsum.kernel.Counted;
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.record.Health;
+import dev.nimsum.check.record.HostReport;
+import dev.nimsum.check.record.Traffic;
+import dev.nimsum.check.tests.CoreTest;
+import dev.nimsum.check.tests.HostTest;
+import dev.nimsum.check.tests.Plan;
+import dev.nimsum.check.verdict.Criteria;
+import dev.nimsum.check.verdict.DrainPolicy;
+import dev.nimsum.check.verdict.Standard;
 import dev.nimsum.kernel.KernelChoice;
-import dev.nimsum.range.Range;
 import dev.nimsum.result.Mismatch;
 import dev.nimsum.result.Problem;
-import dev.nimsum.spark.Cluster;
+import dev.nimsum.run.Application;
+import dev.nimsum.spark.Daemons;
 import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.spark.Task;
-import dev.nimsum.spark.UnfinishedException;
 import dev.nimsum.storage.Json;
-import dev.nimsum.task.BurnTask;
-import dev.nimsum.task.FetchTask;
-import dev.nimsum.task.Tally;
 import dev.nimsum.testing.SparkTest;
 import java.io.File;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
+/** A check on a context that someone else owns. */
 class CheckRunTest extends SparkTest {
-  private static final BurnTask TASK = new BurnTask(KernelChoice.AUTO, null);
 
-  private CheckResult run(CheckRequest.Expected expected, Task<BurnTask.Stint, BurnTask.Lap> task)
-      throws Exception {
-    CheckRequest request =
-        new CheckRequest(
-            "id", Duration.ofSeconds(2), expected, 0.2, 70 << 20, KernelChoice.AUTO, null);
-    CheckRun run = new CheckRun(request, null, null, SparkSettings.of(jsc()), SILENT);
-    try (Cluster cluster = Cluster.borrow(jsc(), Duration.ofSeconds(1), SILENT)) {
-      return run.work(cluster, task);
-    } catch (UnfinishedException e) {
-      return run.unfinished(e.getMessage());
+  /** Answers 7, or fails. */
+  private record Trivial(boolean fails) implements CoreTest {
+    @Override
+    public Standard standard() {
+      return new Standard("trivial", "naps", Standard.Subject.CORE, 0);
     }
+
+    @Override
+    public Load start(Plan plan, long seed, double seconds) {
+      if (fails) {
+        throw new IllegalStateException("broken");
+      }
+      return new Load() {
+        @Override
+        public void step(Runnable checkpoint) {
+          LockSupport.parkNanos(1_000_000);
+        }
+
+        @Override
+        public void spoil(String drill) {}
+
+        @Override
+        public long[] answer() {
+          return new long[] {7};
+        }
+      };
+    }
+
+    @Override
+    public Optional<Mismatch> compare(long seed, long steps, long[] answer) {
+      return Optional.of(Mismatch.of("a digit", 8, answer[0]));
+    }
+
+    @Override
+    public double workInAStep() {
+      return 1;
+    }
+
+    @Override
+    public void warmUp(Plan plan, Runnable checkpoint) {}
   }
 
-  private CheckResult run(Task<BurnTask.Stint, BurnTask.Lap> task) throws Exception {
-    return run(new CheckRequest.Expected(List.of(), 1, 1), task);
+  private CheckResult run(int minHosts, HostTest... tests) throws Exception {
+    Plan plan =
+        new Plan("id", List.of(tests), Duration.ofSeconds(2), 70 << 20, KernelChoice.AUTO, null);
+    Criteria criteria =
+        new Criteria(
+            plan.standards(),
+            0.2,
+            Map.of(),
+            List.of(),
+            minHosts,
+            1,
+            new DrainPolicy(DrainPolicy.Limit.NONE, DrainPolicy.Naming.SPARK),
+            false);
+    CheckRun run =
+        new CheckRun(
+            new CheckRequest(plan, List.of(), criteria, null, null),
+            null,
+            SparkSettings.of(jsc()),
+            SILENT);
+    return new Application(SparkSettings.of(jsc()), Duration.ofSeconds(1), SILENT)
+        .execute(run, result -> true);
+  }
+
+  private static HostTest test(String name) {
+    return HostTest.all().stream().filter(test -> test.name().equals(name)).findAny().orElseThrow();
   }
 
   @Test
-  void aFaultThatOnlyDenseRangesShowIsCaughtAndRunAgain() throws Exception {
-    CheckResult check =
-        run(
-            (stint, step) -> {
-              BurnTask.Lap lap = TASK.call(stint, step).get(0);
-              Tally right = lap.prune();
-              Tally.Answer answer =
-                  new Tally.Answer(
-                      right.answer().counted().plus(new Counted(ONE, ZERO)),
-                      right.answer().probeCount());
-              return List.of(
-                  new BurnTask.Lap(
-                      lap.scan(),
-                      new Tally(
-                          right.range(), right.probe(), answer, right.machine(), right.cost()),
-                      lap.rerun()));
-            });
+  void aWrongAnswerIsRunAgain() throws Exception {
+    CheckResult check = run(1, new Trivial(false));
     assertThat(check.verdict()).isEqualTo(Health.MISMATCH);
     assertThat(check.hosts()).singleElement().returns(List.of(Problem.WRONG), HostReport::problems);
     assertThat(check.evidence().mismatches().get(0).rerun().repeated()).isTrue();
@@ -74,39 +116,45 @@ class CheckRunTest extends SparkTest {
 
   @Test
   void aHostWhoseTasksAllFailIsUnfit() throws Exception {
-    CheckResult check = run((stint, step) -> TASK.call(null, step));
-    assertThat(check.verdict()).isEqualTo(Health.UNHEALTHY);
-    assertThat(check.hosts())
+    assertThat(run(1, new Trivial(true)).hosts())
         .singleElement()
         .returns(List.of(Problem.FAILING), HostReport::problems);
   }
 
   @Test
-  void aCheckThatTestedNothingOrTooFewNeverPasses() throws Exception {
-    assertThat(run((stint, step) -> List.of()).status().drain()).hasSize(1);
-    assertThat(Checks.of(List.of(), null).verdict()).isEqualTo(Health.INCOMPLETE);
-    assertThat(run(new CheckRequest.Expected(List.of(), 2, 1), TASK).status())
+  void aCheckOfTooFewNeverPasses() throws Exception {
+    assertThat(run(2, test("float")).status())
         .returns(Health.INCOMPLETE, CheckResult.Status::verdict)
         .returns("only 1 of the 2 hosts asked for were tested", CheckResult.Status::error);
   }
 
   @Test
+  void theMemoryTestGivesWayToTheContextsOwner() throws Exception {
+    FutureTask<CheckResult> check = new FutureTask<>(() -> run(1, test("memory")));
+    Daemons.start("check", check);
+    while (!check.isDone()) {
+      // More than the test leaves free.
+      List<byte[]> owners =
+          Stream.generate(() -> new byte[1 << 18])
+              .limit((Runtime.getRuntime().maxMemory() / 2) >> 18)
+              .toList();
+      assertThat(owners).isNotEmpty();
+      Thread.sleep(700);
+    }
+    assertThat(check.get().hosts().get(0))
+        .returns(true, HostReport::fit)
+        .matches(host -> host.tests().get("memory").rate() > 0);
+  }
+
+  @Test
   @Timeout(60)
   void oneHostShufflesThroughItsOwnFilesInRoundsAndLeavesNone() throws Exception {
-    Traffic shuffle = run(TASK).evidence().shuffle();
+    Traffic shuffle = run(1, test("network")).evidence().shuffle();
     assertThat(shuffle.records()).isCloseTo((70 << 20) / Long.BYTES, within(3L));
     assertThat(shuffle).returns(0L, Traffic::pairsCovered).returns(0L, Traffic::bytesCrossed);
     File[] folders = sc().env().blockManager().diskBlockManager().localDirs();
     while (FileUtils.sizeOfDirectory(folders[0]) > 0) {
       Thread.sleep(50);
     }
-  }
-
-  @ParameterizedTest
-  @CsvSource({"3, 7, ", "2, 3, RECORDS", "4, 8, RECORDS", "3, 8, CHECKSUM"})
-  void aLostDoubledOrAlteredRecordIsAMismatch(long records, long sum, Mismatch.Kind kind) {
-    Mismatch found =
-        Exchange.compare(Range.of(1, 4), new FetchTask.Receipt(0, "0", records, sum, 0, 1, null));
-    assertThat(found == null ? null : found.kind()).isEqualTo(kind);
   }
 }

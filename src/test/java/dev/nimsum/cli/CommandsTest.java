@@ -59,12 +59,12 @@ class CommandsTest {
           check --tolerance 100 | below 100
           check --shuffle lots | not a size
           check --shuffle 32 | 1k to 1t
-          check --shuffle 0 --inject-fault record | needs the shuffle
+          check --shuffle 0 --inject-fault record | is no drill of the tests that are to run
           check --hosts , | names no host
           check --hosts-file absent | No such file
           check --baseline absent | does not exist
           check --min-hosts 2 | more than the 1
-          count --inject-fault slow | a drill of 'check'
+          count --inject-fault slow | expected one of
           list -k 3 --to 9 | not both
           list --from 9 --to 3 | reversed
           solve 1,000 | two readings

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.nimsum.check.CheckResult;
+import dev.nimsum.check.record.CheckResult;
 import dev.nimsum.scaling.Sweep;
 import dev.nimsum.storage.Json;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.nimsum.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.nimsum.check.CheckResult;
+import dev.nimsum.check.record.CheckResult;
 import dev.nimsum.result.CountResult;
 import dev.nimsum.result.Kind;
 import dev.nimsum.scaling.Sweep;
@@ -96,6 +96,46 @@ class StoredFilesTest {
     Outcome outcome = Cli.run("report", sweep, sweep, "--output", folder.resolve("both.html"));
     assertThat(outcome.expect(0).out()).contains("sweep (2) against sweep", "within the noise");
     assertThat(Files.readString(folder.resolve("both.html"))).contains("Verified: 6 trials");
+  }
+
+  @Test
+  void aSweepGatesAPipelineAndForecasts() throws IOException {
+    Path sweep = folder.resolve("sweep");
+    Cli.run("report", sweep, sweep, "--fail-if-slower", "60%").expect(0);
+    assertThat(Cli.run("report", sweep, sweep, "--fail-if-slower", "1%").expect(1).out())
+        .contains("OPEN");
+    JsonNode stored =
+        Json.parse(Files.readString(sweep.resolve("results.json"))).at("/models/forecasts/1");
+    assertThat(
+            Cli.run(
+                    "report",
+                    sweep,
+                    "--forecast",
+                    stored.get("exponent"),
+                    "--cores",
+                    stored.get("cores"),
+                    "--json")
+                .expect(0)
+                .json()
+                .get("forecast"))
+        .isEqualTo(stored);
+    Cli.run("report", sweep, "--cores", 4, "--output", folder.resolve("a.html")).expect(2);
+  }
+
+  @Test
+  void dryRunsForecast() throws IOException {
+    JsonNode count = Cli.line("count -k 50 --dry-run --cores 96 --json").expect(0).json();
+    assertThat(count.get("seconds").asDouble())
+        .isPositive()
+        .isEqualTo(count.get("coreSeconds").asDouble() / 96);
+    JsonNode sweep =
+        Cli.line(
+                "scale --mode strong -k 40 --cores 1,2 --repeats 3 --dry-run --json --output "
+                    + folder.resolve("new"))
+            .expect(0)
+            .json();
+    assertThat(sweep.get("work").asLong()).isEqualTo(6L << 40);
+    assertThat(sweep.get("coreSeconds").asDouble()).isPositive();
   }
 
   @Test

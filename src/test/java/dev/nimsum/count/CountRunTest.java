@@ -9,6 +9,7 @@ import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
+import dev.nimsum.result.Cost;
 import dev.nimsum.result.CountResult;
 import dev.nimsum.result.Machine;
 import dev.nimsum.result.Mismatch;
@@ -65,7 +66,7 @@ class CountRunTest {
                 Range.of(0, 5),
                 answer,
                 machine,
-                new Tally.Cost(random.nextInt(2), 0, 0, 0, 0, List.of(i))));
+                new Cost(random.nextInt(2), 0, 0, 0, 0, List.of(i))));
       }
       score.checkTilingAndTotal();
       CountResult result = score.result(null, 1, null);
@@ -82,16 +83,8 @@ class CountRunTest {
         IntStream.range(0, notes)
             .mapToObj(
                 i ->
-                    new Mismatch(
-                        Mismatch.Kind.PARTITION,
-                        ONE,
-                        ONE,
-                        ONE,
-                        ZERO,
-                        "h" + i * hosts / notes,
-                        "0",
-                        null,
-                        null))
+                    Mismatch.of(Mismatch.Kind.PARTITION, Range.of(1, 1), ONE, ZERO)
+                        .on("h" + i * hosts / notes, "0", List.of()))
             .toList();
     Checkpoint.Earlier earlier = new Checkpoint.Earlier(List.of(), noted, List.of());
     CountResult result =

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.ThreadMXBean;
 import dev.nimsum.range.Range;
 import dev.nimsum.testing.Samples;
+import dev.nimsum.testing.Shell;
 import java.lang.management.ManagementFactory;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,5 +31,17 @@ class VectorBoxingIT {
           (threads.getCurrentThreadAllocatedBytes() - before) / counted.tested().doubleValue();
     }
     assertThat(bytesForEachCandidate).isLessThanOrEqualTo(0.02);
+  }
+
+  /** A JVM that is starved while it warms up may compile the kernel without a profile. */
+  @Test
+  void norDoesItWithoutATypeProfile() throws Exception {
+    String kernel =
+        new Shell(Shell.PROJECT)
+            .with("NIMSUM_JAVA_OPTS", "-XX:TypeProfileWidth=0")
+            .script("nimsum check --tests integer --duration 4 --json")
+            .expect(0)
+            .field("/hosts/0/measured/kernel");
+    assertThat(kernel).matches("vector [0-9]+");
   }
 }

@@ -4,15 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.nimsum.check.CheckResult;
-import dev.nimsum.check.Checks;
-import dev.nimsum.check.HostReport;
-import dev.nimsum.result.Problem;
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.verdict.Checks;
 import dev.nimsum.scaling.Sweeps;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.maven.plugin.surefire.log.api.NullConsoleLogger;
 import org.apache.maven.plugins.surefire.report.ReportTestCase;
@@ -25,35 +22,24 @@ class CheckReportTest {
 
   @Test
   void theSummaryOfAThousandHostsIsShortAndStartsWithTheUnfit() {
-    List<HostReport> hosts =
-        IntStream.range(0, 1000)
-            .mapToObj(i -> Checks.host("h" + i, 1e9))
-            .map(
-                host ->
-                    host.host().endsWith("7") ? host.with(Problem.LOST, "gone\nfor good") : host)
-            .toList();
-    assertThat(new CheckText(Checks.of(hosts, null)).toString())
+    Checks checks = new Checks(1000);
+    IntStream.range(0, 100).forEach(i -> checks.lose("h" + (10 * i + 7)));
+    assertThat(new CheckText(checks.judge()).toString())
         .startsWith(
-            "UNHEALTHY: drain h7 (lost), h17 (lost), h27 (lost), h37 (lost), h47 (lost) and 95 more\n")
-        .satisfies(text -> assertThat(text.lines()).hasSizeLessThan(30));
+            "UNHEALTHY: drain h107 (lost), h117 (lost), h127 (lost), h137 (lost), h147 (lost) and 95 more\n")
+        .satisfies(text -> assertThat(text.lines()).hasSizeLessThan(35));
   }
 
   @Test
   void surefireReadsACaseForEachHost() throws Exception {
-    List<HostReport> hosts =
-        List.of(
-            Checks.host(Sweeps.HOST, 1).with(Problem.FAILING, "]]> & \0 \uD800"),
-            Checks.host("fit", 1));
+    Checks checks =
+        Checks.withOneSlowOf(2)
+            .lose(Sweeps.HOST)
+            .cut("a", "<b>")
+            .with(it -> it.error = "interrupted");
     Path file =
-        Files.write(
-            folder.resolve("junit.xml"),
-            JUnitXml.of(
-                    Checks.of(
-                        hosts,
-                        List.of(new CheckResult.Link("a", "<b>", "cut")),
-                        null,
-                        "interrupted"))
-                .getBytes(UTF_8));
+        Files.write(folder.resolve("junit.xml"), JUnitXml.of(checks.judge()).getBytes(UTF_8));
+    assertThat(file).content().contains("memory: passed after 20.0 s", "disk     2 passed");
     List<ReportTestCase> cases =
         new TestSuiteXmlParser(new NullConsoleLogger())
             .parse(file.toString()).stream()
@@ -63,15 +49,33 @@ class CheckReportTest {
         .extracting(ReportTestCase::getName, ReportTestCase::hasFailure, ReportTestCase::hasError)
         .containsExactlyInAnyOrder(
             tuple(Sweeps.HOST, true, false),
-            tuple("fit", false, false),
+            tuple("h0", false, false),
             tuple("a -> <b>", true, false),
             tuple("finished", false, true));
   }
 
   @Test
+  void theFirstLineSpeaksOfTheClusterAndOfWhatWasNotJudged() {
+    assertThat(new CheckText(new Checks(2).lose("h0").lose("h1").judge()).verdict())
+        .isEqualTo(
+            "UNHEALTHY: 2 of 2 hosts are lost, which points to the cluster rather than to them; not drained: h0, h1");
+    assertThat(new CheckText(new Checks(2).judge()).verdict())
+        .isEqualTo("Healthy: 2 hosts with 2 cores, all fit; speed not judged in network");
+  }
+
+  @Test
+  void aHistoryGrowsWithItsChecksAndNotWithTheirHosts() {
+    CheckResult check = Checks.withOneSlowOf(200).judge();
+    CheckHistory history = new CheckHistory().add("first", check);
+    int before = history.toHtml().length();
+    IntStream.range(0, 100).forEach(night -> history.add("night " + night, check));
+    assertThat(history.toHtml().length() - before).isLessThan(100 * 1000);
+  }
+
+  @Test
   void hostNamesStayTextInThePage() {
-    CheckResult check = Checks.withOneSlowOf(3);
-    String page = CheckPage.of(Map.of(Sweeps.HOST, check, "other", check));
+    CheckResult check = Checks.withOneSlowOf(3).judge();
+    String page = new CheckHistory().add(Sweeps.HOST, check).add("other", check).toHtml();
     assertThat(page)
         .doesNotContain("<img src=x")
         .contains("&lt;img src=x onerror=alert(1)&gt;{{data}}", "<h2>History");

@@ -6,11 +6,23 @@ import dev.nimsum.executor.Incident;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 import org.apache.spark.scheduler.cluster.ExecutorInfo;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExecutorWatchTest {
   private final ExecutorWatch watch = new ExecutorWatch(1, () -> 0);
+
+  @Test
+  void aPodThatNeverRanIsNoLostExecutorAndATaskMayTakePartOfACore() {
+    ExecutorWatch halves = new ExecutorWatch(0.5, () -> 0);
+    halves.onExecutorRemoved(
+        new SparkListenerExecutorRemoved(
+            0, "1", "The executor with id 1 was deleted by a user or the framework."));
+    assertThat(halves.takeIncidents()).isEmpty();
+    halves.onExecutorAdded(new SparkListenerExecutorAdded(0, "2", new ExecutorInfo("a", 2, null)));
+    assertThat(halves.slots()).isEqualTo(4);
+  }
 
   @ParameterizedTest
   @CsvSource(
@@ -20,7 +32,9 @@ class ExecutorWatchTest {
       Executor killed by driver. | LET_GO
       Executor decommission: Executor 1 is decommissioned. | LET_GO
       Container container_1 on host: a was preempted. | LET_GO
-      Executor heartbeat timed out after 130000 ms | LOST
+      The executor with id 1 was deleted by a user or the framework. | LET_GO
+          The API gave the following brief reason: Evicted | LET_GO
+          Executor heartbeat timed out after 130000 ms | LOST
       Command exited with code 137 | LOST
       """)
   void anExecutorIsLostUnlessSparkLetItGo(String reason, Incident.Type type) {

@@ -1,6 +1,6 @@
 package dev.nimsum.cli.console;
 
-import dev.nimsum.check.Health;
+import dev.nimsum.check.record.Health;
 import dev.nimsum.result.Verdict;
 
 /** The exit codes of every command. */

@@ -1,5 +1,6 @@
 package dev.nimsum.cli.parse;
 
+import dev.nimsum.check.verdict.DrainPolicy;
 import dev.nimsum.game.Game;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
@@ -43,6 +44,7 @@ public final class Converters {
         .registerConverter(Game.class, new Reader<>(Converters::game))
         .registerConverter(Master.class, new Reader<>(Master::parse))
         .registerConverter(Duration.class, new Reader<>(Quantities::duration))
+        .registerConverter(DrainPolicy.Limit.class, new Reader<>(Quantities::drainLimit))
         .registerConverter(HostNames.class, new Reader<>(HostNames::parse));
   }
 

@@ -10,25 +10,33 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Host names, as typed after an option or kept in a file like Spark's conf/workers. */
 public record HostNames(List<String> names) {
-  private static final Pattern BLANK_ENDS = Pattern.compile("^[\\h\\p{Cf}]+|[\\h\\p{Cf}]+$");
+  private static final int MOST = 10_000;
 
-  /** Several names, a port, a URL, quotes, a pattern, or bytes that are not text. */
-  private static final Pattern NOT_ONE_NAME =
+  /** They travel on spark-submit's command line, which the system limits. */
+  private static final int MOST_CHARACTERS = 900_000;
+
+  /**
+   * A name or an IPv4 address, or else an IPv6 address. Spark hands lines to ssh, so a user may
+   * lead.
+   */
+  private static final Pattern HOST =
       Pattern.compile(
-          "[\\h,;*\\p{C}\uFFFD]|^[^:]*:[0-9]*$|://|^[\"'].*[\"']$|\\[[0-9]+[-:][0-9]+]|^$");
+          "(?:[\\w.-]{1,64}@)?(\\w[\\w.-]{0,252}|(?=.*:.*:)[\\p{XDigit}:.]{2,45}(?:%\\w+)?|\\[(?=.*:.*:)[\\p{XDigit}:.]{2,45}])");
+
+  /** Blanks, and the invisible marks that editors and web pages leave. */
+  private static final String BLANKS =
+      " \t\u00A0\u2007\u202F\u3000\u200B\u200C\u200D\u200E\u200F\u2060\uFEFF";
 
   static HostNames parse(String list) {
-    return of(
-        Stream.of(list.split("[,\\s]+"))
-            .filter(name -> !name.isEmpty())
-            .map(name -> name(name, ""))
-            .toList(),
+    return nonEmpty(
+        Stream.of(StringUtils.split(list, BLANKS + ",\r\n")).map(name -> name(name, "")).toList(),
         "the list");
   }
 
@@ -41,28 +49,40 @@ public record HostNames(List<String> names) {
     }
     List<String> names = new ArrayList<>();
     for (int i = 0; i < lines.size(); i++) {
-      String line =
-          BLANK_ENDS.matcher(StringUtils.substringBefore(lines.get(i), "#")).replaceAll("");
+      String line = StringUtils.strip(StringUtils.substringBefore(lines.get(i), "#"), BLANKS);
       if (!line.isEmpty()) {
         names.add(name(line, file + ", line " + (i + 1) + ": "));
       }
     }
-    return of(names, file);
+    return nonEmpty(names, file);
   }
 
-  private static HostNames of(List<String> names, String source) {
-    if (names.isEmpty()) {
-      throw new UsageException(source + " names no host");
+  /** Refuses a list that is past the limits. */
+  public static HostNames of(List<String> names) {
+    if (names.size() > MOST
+        || names.stream().mapToLong(name -> name.length() + 1).sum() > MOST_CHARACTERS) {
+      throw new UsageException(
+          "a check takes at most %d hosts and %d characters of names, and this list has %d hosts; check a part at a time"
+              .formatted(MOST, MOST_CHARACTERS, names.size()));
     }
     return new HostNames(names);
   }
 
-  private static String name(String text, String where) {
-    // Spark hands these lines to ssh, so one may start with a user.
-    String name = text.replaceFirst("^[\\w.-]+@", "");
-    if (NOT_ONE_NAME.matcher(name).find()) {
-      throw new UsageException(where + quoted(text) + " is not one host's name or address");
+  private static HostNames nonEmpty(List<String> names, String source) {
+    if (names.isEmpty()) {
+      throw new UsageException(source + " names no host");
     }
-    return name;
+    return of(names);
+  }
+
+  private static String name(String text, String where) {
+    Matcher host = HOST.matcher(StringUtils.left(text, 400));
+    if (!host.matches()) {
+      throw new UsageException(
+          where
+              + quoted(text)
+              + " is not one host's name or address; write each out in full, with no range, heading, prefix or port");
+    }
+    return host.group(1);
   }
 }

@@ -1,8 +1,10 @@
 package dev.nimsum.cli.parse;
 
 import static dev.nimsum.cli.parse.Numbers.quoted;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.check.CheckRequest;
+import dev.nimsum.check.tests.Plan;
+import dev.nimsum.check.verdict.DrainPolicy;
 import dev.nimsum.usage.UsageException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -14,13 +16,17 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.network.util.JavaUtils;
 
-/** Reads durations, shares and sizes. */
+/** Reads durations, shares, sizes and rates. */
 final class Quantities {
   private static final Pattern DURATION =
       Pattern.compile(
           "(?:([0-9]{1,9})d ?)?(?:([0-9]{1,9})h ?)?(?:([0-9]{1,9})m(?:in)? ?)?(?:([0-9]{1,9})s)?");
   private static final List<ChronoUnit> UNITS =
       List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS);
+
+  private static final Pattern RATE =
+      Pattern.compile(
+          "(?i)([0-9]{1,18}(?:\\.[0-9]+)?(?:e[0-9]{1,2})?) ?(?:([kmgt])(i)?)?(bit|b)?(?:/s)?");
 
   private Quantities() {}
 
@@ -35,12 +41,9 @@ final class Quantities {
     for (int i = 0; i < UNITS.size(); i++) {
       duration = duration.plus(NumberUtils.toLong(parts.group(i + 1)), UNITS.get(i));
     }
-    if (duration.isZero() || duration.compareTo(CheckRequest.LONGEST) > 0) {
+    if (duration.isZero() || duration.compareTo(Plan.LONGEST) > 0) {
       throw new UsageException(
-          quoted(typed)
-              + " is outside the limits, 1 second to "
-              + CheckRequest.LONGEST.toDays()
-              + " days");
+          quoted(typed) + " is outside the limits, 1 second to " + Plan.LONGEST.toDays() + " days");
     }
     return duration;
   }
@@ -70,9 +73,41 @@ final class Quantities {
           quoted(typed) + " is not a size; write it like 0, 512k, 32m or 2g", e);
     }
     // A bare 32 would be 32 bytes, and a test of nothing.
-    if (bytes != 0 && (bytes < 1024 || bytes > CheckRequest.MOST_SHUFFLE_BYTES)) {
+    if (bytes != 0 && (bytes < 1024 || bytes > Plan.MOST_SHUFFLE_BYTES)) {
       throw new UsageException(quoted(typed) + " is outside the limits: 0, or 1k to 1t");
     }
     return bytes;
+  }
+
+  /** Reads a number of hosts, or a percentage of them. */
+  static DrainPolicy.Limit drainLimit(String typed) {
+    if (typed.strip().matches("100 ?%")) {
+      return DrainPolicy.Limit.NONE;
+    }
+    return typed.contains("%")
+        ? new DrainPolicy.Limit(0, share(typed))
+        : new DrainPolicy.Limit(Numbers.parseInt(typed, 0, Integer.MAX_VALUE), 0);
+  }
+
+  /** Reads so many things a second. Only bytes may be given as B or bit. */
+  static double rate(String typed, boolean ofBytes) {
+    Matcher parts = RATE.matcher(typed.strip());
+    if (!parts.matches()
+        || (parts.group(4) != null && !ofBytes)
+        || Double.parseDouble(parts.group(1)) == 0) {
+      throw new UsageException(
+          quoted(typed)
+              + " is not a rate above 0; write it like "
+              + (ofBytes ? "200MB or 10gbit" : "20G"));
+    }
+    String unit = requireNonNullElse(parts.group(4), "B");
+    if (unit.equals("b")) {
+      throw new UsageException(quoted(typed) + " has two readings; write B for bytes, or bit");
+    }
+    int thousands =
+        parts.group(2) == null ? 0 : 1 + "kmgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT));
+    return Double.parseDouble(parts.group(1))
+        * Math.pow(parts.group(3) == null ? 1000 : 1024, thousands)
+        / (unit.equals("B") ? 1 : 8);
   }
 }

@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HostNamesTest {
@@ -35,11 +37,46 @@ class HostNamesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a b", "a,b", "a:7077", "spark://a", "\"a\"", "node[1-9]", "a\0"})
+  @ValueSource(
+      strings = {
+        "a b",
+        "a,b",
+        "a:7077",
+        "spark://a",
+        "\"a\"",
+        "node[1-9]",
+        "a\0",
+        "[workers]",
+        "node/worker-1",
+        "-----",
+        "NAME  STATUS"
+      })
   void aLineThatIsNotOneNameIsRefusedWithItsNumber(String line) {
     assertThatThrownBy(() -> read(("fe80::1\n" + line).getBytes(UTF_8)))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining("line 2");
+  }
+
+  @Test
+  @Timeout(10)
+  void whatIsPastTheLimitsIsRefusedAtOnce() {
+    assertThatThrownBy(() -> read(("a" + " ".repeat(900_000) + "b").getBytes(UTF_8)))
+        .hasMessageContaining("line 1");
+    assertThatThrownBy(() -> read("node\n".repeat(100_000).getBytes(UTF_8)))
+        .hasMessageContaining("at most 10000 hosts");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "10gbit, 1.25e9",
+    "200MB, 2e8",
+    "200 MB/s, 2e8",
+    "1.5G, 1.5e9",
+    "1KiB, 1024",
+    "2e3, 2000"
+  })
+  void aRateIsReadAsPeopleWriteIt(String typed, double rate) {
+    assertThat(Quantities.rate(typed, true)).isEqualTo(rate);
   }
 
   @Test

@@ -1,0 +1,37 @@
+package dev.nimsum.check.verdict;
+
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.record.HostReport;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the operator asks of the hosts.
+ *
+ * @param tolerance the share by which a host may be slower than its peers or its baseline
+ * @param minRates floors, by test
+ * @param slowDrill whether a host idles on purpose, which a lone host has no peer to show
+ */
+public record Criteria(
+    List<Standard> tests,
+    double tolerance,
+    Map<String, Double> minRates,
+    List<HostReport> baseline,
+    int minHosts,
+    int minCores,
+    DrainPolicy drain,
+    boolean slowDrill) {
+
+  double toleranceOf(Standard test) {
+    return Math.max(tolerance, test.noise());
+  }
+
+  public List<CheckResult.Scope> scopes() {
+    return tests.stream()
+        .map(
+            one ->
+                new CheckResult.Scope(
+                    one.test(), one.unit(), toleranceOf(one), minRates.get(one.test())))
+        .toList();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.nimsum.check.verdict;
+
+import static dev.nimsum.result.Figures.plural;
+import static java.util.Comparator.comparing;
+
+import dev.nimsum.audit.Findings;
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.record.HostReport;
+import dev.nimsum.check.record.Traffic;
+import dev.nimsum.executor.Executor;
+import dev.nimsum.result.Environment;
+import dev.nimsum.result.Header;
+import dev.nimsum.result.Machine;
+import dev.nimsum.result.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Turns evidence into a verdict. A pass needs evidence, and blame needs a control. */
+public final class Judge {
+  private final Criteria criteria;
+  private final Evidence evidence;
+  private final Baseline baseline;
+
+  public Judge(Criteria criteria, Evidence evidence) {
+    this.criteria = criteria;
+    this.evidence = evidence;
+    baseline = new Baseline(criteria.baseline());
+  }
+
+  /** Tells whether an earlier check has a rate that some test could be held against. */
+  public static boolean canUse(List<HostReport> baseline, List<Standard> tests) {
+    return tests.stream()
+        .anyMatch(test -> baseline.stream().anyMatch(host -> Baseline.soundRate(host, test) > 0));
+  }
+
+  /** Returns the hosts that a test should measure again. */
+  public Set<String> suspects(Standard test) {
+    return new TestJudge(test, criteria, baseline, evidence, cases()).suspects();
+  }
+
+  /** Judges what has been seen. {@code error} is why the check did not finish, if it did not. */
+  public CheckResult judge(
+      Header header,
+      CheckResult.Terms terms,
+      Environment environment,
+      long shuffleBytes,
+      @Nullable String error) {
+    List<HostCase> cases = cases();
+    LinkFaults links = new LinkFaults(evidence.links.transfers());
+    cases.forEach(links::charge);
+    for (Standard test : criteria.tests()) {
+      cases.forEach(new TestJudge(test, criteria, baseline, evidence, cases)::judge);
+    }
+    DrainPolicy.Decision decision = criteria.drain().decide(cases);
+
+    Findings wrongData = new Findings();
+    links
+        .mismatches(
+            host ->
+                Optional.ofNullable(evidence.host(host).machine).map(Machine::executor).orElse(""))
+        .forEach(wrongData::add);
+    CheckResult.Evidence seen =
+        new CheckResult.Evidence(
+            evidence.burnInSeconds,
+            cases.stream().map(HostCase::report).sorted(comparing(HostReport::fit)).toList(),
+            links.badLinks(),
+            traffic(shuffleBytes, cases.size()),
+            evidence.wrongAnswers.count() + wrongData.count(),
+            ListUtils.union(evidence.wrongAnswers.mismatches(), wrongData.mismatches()),
+            environment);
+    String why = error != null ? error : whyOpen(cases).orElse(null);
+    Remarks remarks = new Remarks(cases, evidence, baseline);
+    return new CheckResult(
+        header,
+        new CheckResult.Status(
+            seen.verdict(why),
+            why,
+            decision.drain(),
+            remarks.warnings(),
+            decision.withheld(),
+            ListUtils.union(decision.findings(), remarks.findings())),
+        terms,
+        seen);
+  }
+
+  private List<HostCase> cases() {
+    return evidence.attendees.stream()
+        .sorted(comparing(Observation.Attendee::host))
+        .map(one -> new HostCase(one, evidence.host(one.host())))
+        .toList();
+  }
+
+  private @Nullable Traffic traffic(long shuffleBytes, int hosts) {
+    return criteria.tests().stream()
+        .filter(test -> test.subject() == Standard.Subject.LINKS)
+        .map(
+            test ->
+                evidence.links.traffic(
+                    shuffleBytes,
+                    hosts,
+                    Optional.ofNullable(evidence.phases.get(test.test()))
+                        .map(Observation.Phase::at)
+                        .orElse(0.0)))
+        .findAny()
+        .orElse(null);
+  }
+
+  /** Says what keeps a finished check from passing, where no host can be blamed for it. */
+  private Optional<String> whyOpen(List<HostCase> cases) {
+    List<HostCase> tested = cases.stream().filter(HostCase::hasWorked).toList();
+    int cores = tested.stream().mapToInt(host -> host.seen().cores).sum();
+    Map<String, List<String>> doubts = new LinkedHashMap<>();
+    cases.forEach(
+        host ->
+            host.doubt()
+                .ifPresent(
+                    why ->
+                        doubts.computeIfAbsent(why, unused -> new ArrayList<>()).add(host.name())));
+    if (!doubts.isEmpty()) {
+      return Optional.of(
+          "%s could not be tested in full; %s: %s"
+              .formatted(
+                  plural(doubts.values().stream().mapToInt(List::size).sum(), "host"),
+                  Names.some(doubts.values().iterator().next()),
+                  doubts.keySet().iterator().next()));
+    }
+    if (tested.size() < criteria.minHosts()) {
+      return Optional.of(
+          tested.isEmpty()
+              ? "no host was tested"
+              : "only %d of the %d hosts asked for were tested"
+                  .formatted(tested.size(), criteria.minHosts()));
+    }
+    if (cores < criteria.minCores()) {
+      return Optional.of(
+          "only %d of the %d cores asked for were tested".formatted(cores, criteria.minCores()));
+    }
+    return evidence.host(Executor.UNKNOWN_HOST).troubles.problems(0).values().stream()
+        .findFirst()
+        .map(cause -> "on a host that Spark did not name, " + cause);
+  }
+}

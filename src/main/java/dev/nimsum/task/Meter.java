@@ -1,0 +1,56 @@
+package dev.nimsum.task;
+
+import dev.nimsum.result.Cost;
+import dev.nimsum.spark.Timer;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+
+/** Measures what the calling thread's work costs. The work runs it as its checkpoint. */
+public final class Meter implements Runnable {
+  private final Runnable checkpoint;
+  private final Processors processors = new Processors();
+  private final long gcBefore = gcMillis();
+  private final long allocatedBefore = allocatedBytes();
+  private final long cpuBefore = cpuNanos();
+  private final Timer timer = Timer.start();
+
+  public Meter(Runnable checkpoint) {
+    this.checkpoint = checkpoint;
+  }
+
+  @Override
+  public void run() {
+    checkpoint.run();
+    processors.sampleIfDue();
+  }
+
+  public double seconds() {
+    return timer.seconds();
+  }
+
+  public Cost read() {
+    return new Cost(
+        seconds(),
+        (cpuNanos() - cpuBefore) / 1e9,
+        gcBefore,
+        gcMillis(),
+        allocatedBytes() - allocatedBefore,
+        processors.seen());
+  }
+
+  private static long cpuNanos() {
+    return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+  }
+
+  private static long allocatedBytes() {
+    return ManagementFactory.getThreadMXBean() instanceof com.sun.management.ThreadMXBean threads
+        ? threads.getCurrentThreadAllocatedBytes()
+        : 0;
+  }
+
+  private static long gcMillis() {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+        .sum();
+  }
+}
