@@ -2,54 +2,132 @@ package dev.nimsum.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nimsum.check.CheckResult;
-import dev.nimsum.check.Checks;
-import dev.nimsum.report.CheckPage;
+import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.verdict.Checks;
+import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.report.CheckHistory;
 import dev.nimsum.report.SweepPage;
+import dev.nimsum.result.Problem;
 import dev.nimsum.scaling.Mode;
 import dev.nimsum.scaling.Setting;
 import dev.nimsum.scaling.Sweep;
 import dev.nimsum.scaling.Sweeps;
-import dev.nimsum.testing.Outcome;
-import dev.nimsum.testing.Shell;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.StringUtils;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** The report in headless Chromium. */
+/** The reports in Chromium. */
 @Tag("cluster")
 class BrowserIT {
-  @TempDir Path folder;
+  @TempDir static Path folder;
+  private static Browser browser;
+
+  @BeforeAll
+  static void startBrowser() throws Exception {
+    browser = Browser.start(folder);
+  }
+
+  @AfterAll
+  static void stopBrowser() throws InterruptedException {
+    browser.stop();
+  }
+
+  private static void assertDrawn(int charts) throws Exception {
+    assertThat(
+            browser.run(
+                "document.images.length + ' ' + document.querySelectorAll('figure').length + ' ' + document.querySelectorAll('figure:has(svg path):has(svg text)').length"))
+        .isEqualTo("0 " + charts + " " + charts);
+  }
 
   @ParameterizedTest
   @CsvSource({"STRONG, 2, 40, 7", "EXPONENT, 1, 41, 5"})
   void everyChartIsDrawnAndNamesStayText(Mode mode, int cores, int k, int charts) throws Exception {
     Sweep sweep = new Sweeps(mode).point(1, 40, 1, 8, 9).point(cores, k, cores, 4, 5).build();
-    assertDrawn(SweepPage.of(Map.of(Sweeps.HOST, sweep, "other", sweep)), charts);
+    browser.open(
+        SweepPage.of(Map.of(Sweeps.HOST, sweep, "other", sweep)), 1200, mode == Mode.STRONG);
+    assertDrawn(charts);
+    browser.photograph("sweep-" + mode);
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {2, 1000})
-  void aChecksChartsAreDrawnAndItsTableSorts(int hosts) throws Exception {
-    CheckResult check = Checks.withOneSlowOf(hosts);
-    String click =
-        """
-        <script>
-        const rate = [...document.querySelectorAll("th")].find((th) => th.textContent === "rate/core");
-        rate.click();
-        rate.click();
-        document.title = "slowest: " + [...rate.closest("table").rows].at(-1).cells[4].textContent;
-        </script>
-        """;
-    assertThat(assertDrawn(CheckPage.of(Map.of("a", check, "b", check)) + click, 4))
-        .contains("<title>slowest: 15.0 G/s");
+  static Stream<Arguments> verdicts() {
+    Observation.Attendee missing =
+        new Observation.Attendee(
+            "h9",
+            "h9",
+            "it is on the list, but the master has no live worker there",
+            Problem.MISSING);
+    return Stream.of(
+        Arguments.of("healthy", new Checks(1), 1, "speed not judged"),
+        Arguments.of(
+            "slow",
+            Checks.withOneSlowOf(4).with(2, host -> host.processors = 2),
+            3,
+            "Next: Look for other processes"),
+        Arguments.of(
+            "link",
+            new Checks(4).cut("h0", "h1").with(it -> it.absent.add(missing)),
+            3,
+            "Next: Start its worker"),
+        Arguments.of(
+            "drill",
+            new Checks(3).wrong("h1").with(it -> it.drill = "float"),
+            3,
+            "^nimsum cluster check\\s+A drill"),
+        Arguments.of("withheld", new Checks(3).lose("h0").lose("h1"), 3, "Do not drain them"),
+        Arguments.of(
+            "incomplete", new Checks(3).with(0, host -> host.leaves = 9), 3, "so drain none"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("verdicts")
+  void everyVerdictReadsWideAndNarrowInLightAndDark(
+      String name, Checks checks, int charts, String words) throws Exception {
+    String html = new CheckHistory().add(name, checks.judge()).toHtml();
+    for (int width : List.of(1200, 375)) {
+      for (boolean dark : List.of(false, true)) {
+        browser.open(html, width, dark);
+        assertDrawn(charts);
+        assertThat(browser.run("document.body.innerText"))
+            .containsPattern(words)
+            .contains("Not tested");
+        assertThat(
+                browser.run(
+                    "getComputedStyle(document.body).backgroundColor === 'rgb(255, 255, 255)'"))
+            .isEqualTo(String.valueOf(!dark));
+        assertThat(
+                browser.run(
+                    "document.documentElement.scrollWidth <= innerWidth && document.querySelectorAll('th')[1].getBoundingClientRect().right <= innerWidth"))
+            .as("the problems are in sight")
+            .isEqualTo("true");
+        browser.photograph(name + "-" + width + (dark ? "-dark" : "-light"));
+      }
+    }
+  }
+
+  @Test
+  void aThousandHostsSortByMouseAndByKeyboardAndTabMovesOn() throws Exception {
+    CheckResult check = Checks.withOneSlowOf(1000).judge();
+    browser.open(new CheckHistory().add("a", check).add("b", check).toHtml(), 1200, false);
+    assertDrawn(8);
+    browser.photograph("thousand");
+    browser.click("document.querySelectorAll('th')[2]");
+    assertThat(browser.run("document.querySelector('table').rows[1].cells[2].textContent"))
+        .isEqualTo("failed 15.0 G/s");
+    browser.press("Enter", 13);
+    assertThat(browser.run("document.querySelector('table').rows[1000].cells[2].textContent"))
+        .isEqualTo("failed 15.0 G/s");
+    browser.press("Tab", 9);
+    assertThat(browser.run("document.activeElement.textContent")).isEqualTo("float");
   }
 
   @Test
@@ -64,38 +142,17 @@ class BrowserIT {
             .point(new Setting(2, 36, 2), 2, 7)
             .point(new Setting(2, 36, 99), 2, 9)
             .build();
-    String click =
-        """
-        <script>
-        const ends = [...document.querySelectorAll("figure > div")].slice(1).map((div) => echarts.getInstanceByDom(div).getOption().xAxis[0].max);
-        document.title = ends.join(" ");
-        save = (name, url) => (document.title += ` ${name} ${url.split(";")[0]} ${url.length > 2000}`);
-        document.querySelector("figure").querySelectorAll("button").forEach((button) => button.click());
-        </script>
-        """;
-    assertThat(assertDrawn(SweepPage.of(Map.of("quick", quick, "slow", slow)) + click, 5))
-        .contains(
-            "<title>50 7 50 7 Time by partitions.svg data:image/svg+xml true Time by partitions.png data:image/png true<");
-  }
-
-  private String assertDrawn(String html, int charts) throws Exception {
-    Path page = Files.writeString(folder.resolve("report.html"), html);
-
-    String flags =
-        "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync"
-            + " --disable-background-networking --disable-component-update --user-data-dir=profile"
-            + " --enable-logging=stderr --virtual-time-budget=5000 --dump-dom"
-            + (System.getProperty("user.name").equals("root") ? " --no-sandbox " : " ");
-    Outcome outcome =
-        new Shell(folder).start((Object[]) (flags + page.toUri()).split(" ")).expect(0);
-
-    assertThat(outcome.err()).doesNotContain("CONSOLE");
-    assertThat(outcome.out().contains("<img src=\"x\"")).isFalse();
-    assertThat(StringUtils.substringsBetween(outcome.out(), "<figure>", "</figure>"))
-        .hasSize(charts)
-        .allMatch(
-            figure ->
-                figure.contains("<svg") && figure.contains("<path") && figure.contains("<text"));
-    return outcome.out();
+    browser.open(SweepPage.of(Map.of("quick", quick, "slow", slow)), 1200, false);
+    assertDrawn(5);
+    assertThat(
+            browser.run(
+                "[...document.querySelectorAll('figure > div')].slice(1).map((div) => echarts.getInstanceByDom(div).getOption().xAxis[0].max).join(' ')"))
+        .isEqualTo("50 7 50 7");
+    String saved =
+        "new Promise((done) => { save = (name, url) => done(`${name} ${url.split(';')[0]} ${url.length > 2000}`); document.querySelectorAll('figure button')[%d].click(); })";
+    assertThat(browser.run(saved.formatted(0)))
+        .isEqualTo("Time by partitions.svg data:image/svg+xml true");
+    assertThat(browser.run(saved.formatted(1)))
+        .isEqualTo("Time by partitions.png data:image/png true");
   }
 }

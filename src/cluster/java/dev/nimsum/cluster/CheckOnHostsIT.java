@@ -10,17 +10,20 @@ import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Running;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/** One real run for each kind of fault. The rules' finer points are in JudgeTest and ReplayTest. */
 class CheckOnHostsIT extends HostsTest {
   /** Four hosts share two cores here, so their rates differ more than real ones' would. */
   private static final String CHECK = "-- check --tolerance 40 --json --hosts-file workers ";
 
-  private static final String SHUFFLE = "-- check --json --min-hosts 4 --duration 1";
+  private static final String LINKS =
+      "-- check --json --min-hosts 4 --tests network --tolerance 80";
 
   @BeforeEach
   void listHosts() throws IOException {
@@ -34,28 +37,35 @@ class CheckOnHostsIT extends HostsTest {
     Map<String, String> problems = byHost(outcome.json().get("hosts"), "problems");
     problems.values().removeIf(String::isEmpty);
     assertThat(outcome.json().get("drain"))
+        .as(outcome.out())
         .map(JsonNode::asText)
         .containsExactlyInAnyOrderElementsOf(problems.keySet());
     return problems;
   }
 
+  private static String cause(Outcome outcome, int worker, String test) throws IOException {
+    return StreamSupport.stream(outcome.json().get("hosts").spliterator(), false)
+        .filter(host -> host.get("host").asText().equals(address(worker)))
+        .map(host -> host.at("/tests/" + test + "/cause").asText())
+        .collect(joining());
+  }
+
   @Test
   void healthyHostsPassInClusterMode() throws Exception {
-    onlyOnce(sparkHome);
     Outcome outcome =
         hosts
             .submit(
-                "--deploy-mode cluster -- check --tolerance 60 --duration 8 --min-hosts 3 --output healthy --json")
+                "--deploy-mode cluster -- check --tolerance 60 --duration 12 --min-hosts 3 --output healthy --json")
             .expect(0);
     assertThat(outcome.field("/shuffle/pairsCovered")).isEqualTo("6");
-    // A link that lags is measured twice, so there may be more records than were asked for.
-    long records = outcome.json().at("/shuffle/records").asLong();
     assertThat(outcome.json().at("/shuffle/bytesCrossed").asLong())
-        .isGreaterThan(95L << 20)
-        .isCloseTo(records * Long.BYTES, withinPercentage(2));
+        .isCloseTo(96L << 20, withinPercentage(2));
     assertThat(outcome.json().get("hosts"))
         .hasSize(3)
         .allMatch(host -> host.get("rate").asDouble() > 0 && !host.get("cpus").isEmpty());
+    assertThat(outcome.json().get("hosts").findValuesAsText("outcome"))
+        .hasSize(15)
+        .doesNotContain("untested", "failed");
     assertThat(hosts.file("healthy/drain.txt")).isEmptyFile();
   }
 
@@ -64,15 +74,39 @@ class CheckOnHostsIT extends HostsTest {
     hosts.kill(1);
     hosts.crashAtLaunch(2);
     hosts.failEveryTask(3);
-    Outcome outcome = hosts.submit(CHECK + "--duration 8 --wait 20").expect(4);
+    Outcome outcome = hosts.submit(CHECK + "--tests integer --duration 2 --wait 20").expect(4);
     assertThat(unfit(outcome))
         .isEqualTo(Map.of("W1", "missing", address(2), "lost", address(3), "failing"));
   }
 
   @Test
+  void aJdkThatNoHostCanRunDrainsNone() throws Exception {
+    onlyOnce(sparkHome);
+    for (int worker = 1; worker <= 4; worker++) {
+      hosts.crashAtLaunch(worker);
+    }
+    Outcome outcome = hosts.submit(CHECK + "--wait 20").expect(4);
+    assertThat(outcome.json().get("drain")).isEmpty();
+    assertThat(outcome.json().get("withheld")).hasSize(4);
+  }
+
+  @Test
+  void aHostThatWasNotOfferedIsUntested() throws Exception {
+    onlyOnce(sparkHome);
+    Outcome outcome =
+        hosts
+            .submit("--total-executor-cores 1 " + CHECK + "--tests integer --duration 1 --wait 12")
+            .expect(1);
+    assertThat(unfit(outcome)).isEmpty();
+    assertThat(outcome.field("/error"))
+        .contains("3 hosts could not be tested", "its worker is alive");
+  }
+
+  @Test
   void aKilledAndAFrozenHostAreNamedEvenIfTheDriverIsKilled() throws Exception {
     onlyOnce(sparkHome);
-    Running run = hosts.submit(CHECK + "--duration 2d --output week").untilItSays("ETA");
+    Running run =
+        hosts.submit(CHECK + "--tests integer --duration 2d --output week").untilItSays("ETA");
     hosts.kill(1);
     hosts.signalExecutors(2, "STOP");
     run.until(() -> Files.readAllLines(hosts.file("week/drain.txt")).size() > 1).kill();
@@ -84,33 +118,44 @@ class CheckOnHostsIT extends HostsTest {
   }
 
   @Test
-  void aWrongHostAndOneThatIsPausedHalfTheTimeAreNamed() throws Exception {
+  void aPausedHostIsNamedAndAPausedDriverBlamesNobody() throws Exception {
     onlyOnce(sparkHome);
-    // With the host paused, its one peer has a core to itself and gains nothing from that.
     hosts.kill(3);
     hosts.kill(4);
-    Running run = hosts.submit("-- check --duration 18 --min-hosts 2 --json").untilItSays("ETA");
-    String pid =
-        hosts.executorsOf(2).stream().map(process -> "" + process.pid()).collect(joining(" "));
-    Running pauses =
+    hosts.fault(2, "paused", 50);
+    Running run =
         hosts
-            .shell()
-            .start(
-                "sh",
-                "-c",
-                "while kill -STOP $0; do sleep 0.3; kill -CONT $0; sleep 0.3; done",
-                pid);
-    Outcome paused = run.expect(4);
-    pauses.kill();
-    assertThat(unfit(paused)).isEqualTo(Map.of(address(2), "slow"));
-    assertThat(paused.field("/hosts/0/causes/0")).contains("waited for a CPU");
+            .submit("-- check --tests integer --duration 14 --min-hosts 2 --json")
+            .untilItSays("ETA");
+    String driver =
+        ProcessHandle.of(run.pid())
+            .orElseThrow()
+            .descendants()
+            .map(process -> "" + process.pid())
+            .collect(joining(" "));
+    hosts.shell().start("sh", "-c", "kill -STOP $0; sleep 20; kill -CONT $0", driver).expect(0);
+    Outcome outcome = run.expect(4);
+    assertThat(unfit(outcome)).isEqualTo(Map.of(address(2), "slow"));
+    assertThat(cause(outcome, 2, "integer")).contains("waited for a CPU");
+    assertThat(outcome.json().get("findings").toString()).contains("the driver stood still");
+  }
 
-    hosts.executorsOf(2).forEach(ProcessHandle::destroyForcibly);
-    Outcome wrong =
+  @Test
+  void flippedBitsInMemoryOnADiskAndInAShuffleFileAreWrongAnswers() throws Exception {
+    onlyOnce(sparkHome);
+    hosts.fault(2, "lying-disk", 1);
+    hosts.fault(3, "shuffle-bit", 1);
+    Running run =
         hosts
-            .submit("-- check --duration 3 --tolerance 90 --min-hosts 2 --inject-fault zero --json")
-            .expect(3);
-    assertThat(unfit(wrong)).isEqualTo(Map.of(wrong.field("/mismatches/0/host"), "wrong"));
+            .submit(CHECK + "--tests memory,disk,network --duration 9 --shuffle 2m")
+            .untilItSays("ETA");
+    hosts.fault(1, "memory-bit", 1);
+    Outcome outcome = run.expect(3);
+    assertThat(cause(outcome, 1, "memory")).contains("wrong");
+    assertThat(cause(outcome, 2, "disk")).contains("wrong");
+    assertThat(cause(outcome, 3, "network")).contains("wrong");
+    assertThat(outcome.json().get("mismatches").findValuesAsText("host"))
+        .doesNotContain(address(4));
   }
 
   private static List<String> links(Outcome outcome) throws IOException {
@@ -124,18 +169,14 @@ class CheckOnHostsIT extends HostsTest {
 
   @Test
   void aCutPairDrainsNeitherHostAndAFullDiskIsNamed() throws Exception {
+    onlyOnce(sparkHome);
     hosts.drop(1, 2);
     hosts.drop(2, 1);
     hosts.run(3, "mount -t tmpfs -o size=8m full " + hosts.file("w3/local"));
-    try {
-      Outcome outcome = hosts.submit(SHUFFLE).expect(4);
-      assertThat(links(outcome)).containsExactly("1>2", "2>1");
-      assertThat(unfit(outcome)).isEqualTo(Map.of(address(3), "failing"));
-      assertThat(outcome.field("/hosts/0/causes/0")).contains("No space left on device");
-      assertThat(outcome.field("/shuffle/pairsCovered")).isEqualTo("9");
-    } finally {
-      hosts.run(3, "umount -l " + hosts.file("w3/local"));
-    }
+    Outcome outcome = hosts.submit(LINKS).expect(4);
+    assertThat(links(outcome)).containsExactly("1>2", "2>1");
+    assertThat(unfit(outcome)).isEqualTo(Map.of(address(3), "failing"));
+    assertThat(outcome.field("/hosts/0/causes/0")).contains("No space left on device");
   }
 
   @Test
@@ -153,16 +194,31 @@ class CheckOnHostsIT extends HostsTest {
         tc qdisc add dev eth0 parent 1:1 bfifo limit 1300
         tc filter add dev eth0 parent 1: protocol ip u32 match ip dst 10.77.0.13 flowid 1:1
         """);
-    Outcome outcome = hosts.submit(SHUFFLE).expect(4);
+    Outcome outcome = hosts.submit(LINKS).expect(4);
     assertThat(unfit(outcome)).isEqualTo(Map.of(address(1), "unreachable"));
     assertThat(links(outcome)).filteredOn(link -> !link.contains("1")).containsExactly("2>3");
   }
 
   @Test
-  void aHostThatSendsSlowlyIsFlagged() throws Exception {
+  void aSlowLinkASlowDiskAndAReadOnlyDirectoryAreNamed() throws Exception {
     onlyOnce(sparkHome);
-    hosts.run(1, "tc qdisc add dev eth0 root tbf rate 16mbit burst 64k latency 100ms");
-    assertThat(unfit(hosts.submit(SHUFFLE + " --shuffle 10m").expect(4)))
-        .isEqualTo(Map.of(address(1), "slow"));
+    hosts.kill(3);
+    Path second = Files.createDirectory(hosts.file("w3/second"));
+    hosts.heal();
+    try {
+      hosts.run(3, "mount -t tmpfs -o ro none " + second);
+      hosts.fault(1, "link", "100mbit");
+      hosts.fault(2, "slow-disk", 10);
+      Outcome outcome = hosts.submit(CHECK + "--tests disk,network --shuffle 1m").expect(4);
+      assertThat(unfit(outcome))
+          .isEqualTo(Map.of(address(1), "slow", address(2), "slow", address(3), "failing"));
+      assertThat(cause(outcome, 1, "network")).contains("of its peers' rate");
+      assertThat(cause(outcome, 2, "disk")).contains(hosts.file("w2/local").toString());
+      assertThat(cause(outcome, 3, "disk")).contains(second.toString(), "Read-only");
+    } finally {
+      hosts.kill(3);
+      hosts.run(3, "umount -l " + second);
+      Files.delete(second);
+    }
   }
 }

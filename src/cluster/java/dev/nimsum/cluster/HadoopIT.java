@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Shell;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -16,12 +18,16 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Ledger and output on HDFS, with the driver and the executors in YARN's containers. */
 @Tag("cluster")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class HadoopIT {
   private static final String SUBMIT =
       "submit --properties-file yarn.conf --conf spark.yarn.jars=local:"
@@ -41,6 +47,9 @@ class HadoopIT {
     conf.set("yarn.nodemanager.bind-host", "127.0.0.1");
     conf.set("yarn.nodemanager.disk-health-checker.enable", "false");
     conf.set("yarn.nodemanager.vmem-check-enabled", "false");
+    conf.set(
+        "yarn.resourcemanager.nodes.exclude-path",
+        Files.createFile(folder.resolve("exclude")).toString());
     conf.set("yarn.scheduler.capacity.root.queues", "default");
     conf.set("yarn.scheduler.capacity.root.default.capacity", "100");
     conf.set("yarn.scheduler.capacity.maximum-am-resource-percent", "1");
@@ -98,14 +107,33 @@ class HadoopIT {
         .isNotEmpty();
   }
 
+  /** It leaves the cluster without a node. */
   @Test
-  void aMismatchOnYarnExitsWithThree() throws Exception {
-    assertThat(
-            shell
-                .script(SUBMIT + "count --inject-fault off-by-one --output hdfs:///drill.json")
-                .expect(3)
-                .out())
-        .startsWith("MISMATCH");
+  @Order(Integer.MAX_VALUE)
+  void aWrongNodeGoesIntoTheExcludeFileAndOneThatGotNoExecutorDoesNot() throws Exception {
+    Outcome outcome =
+        shell
+            .script(
+                SUBMIT
+                    + "check --tests integer --duration 2 --hosts localhost,elsewhere.invalid --wait 45 --drain-as listed --inject-fault zero --output hdfs:///drill --json")
+            .expect(3);
+    assertThat(outcome.field("/error"))
+        .contains("elsewhere.invalid: the cluster manager placed no executor there");
+    assertThat(outcome.field("/hosts/0/cores")).as("one more was asked for").isEqualTo("3");
+    try (InputStream drain =
+        hdfs.getFileSystem().open(new org.apache.hadoop.fs.Path("/drill/drain.txt"))) {
+      Files.write(folder.resolve("exclude"), drain.readAllBytes(), StandardOpenOption.APPEND);
+    }
+    assertThat(folder.resolve("exclude")).hasContent("localhost");
+    yarn.getResourceManager().getRMContext().getNodesListManager().refreshNodes(yarn.getConfig());
+    for (int tries = 0;
+        tries < 100 && yarn.getResourceManager().getRMContext().getInactiveRMNodes().isEmpty();
+        tries++) {
+      Thread.sleep(100);
+    }
+    assertThat(yarn.getResourceManager().getRMContext().getInactiveRMNodes().values())
+        .extracting(node -> node.getState().name())
+        .contains("DECOMMISSIONED");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.nimsum.cluster;
 
 import static dev.nimsum.cluster.TestHosts.address;
+import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -34,7 +38,13 @@ final class Kubelet {
   private final int nodes;
   private final Map<String, Running> processes = new ConcurrentHashMap<>();
   private final Set<String> ended = new HashSet<>();
-  private int executors;
+  private final Map<String, Integer> nodeByPod = new HashMap<>();
+
+  /** The node on which every executor dies at once, or 0. */
+  int brokenNode;
+
+  /** The last executor that was started. */
+  JsonNode lastPod;
 
   Kubelet(TestHosts hosts, int nodes) {
     this.hosts = hosts;
@@ -79,7 +89,7 @@ final class Kubelet {
   private void start(String name, JsonNode pod) throws Exception {
     JsonNode container = pod.at("/spec/containers/0");
     boolean driver = container.at("/args/0").asText().equals("driver");
-    int node = driver ? 0 : 1 + executors++ % nodes;
+    int node = driver ? 0 : emptiestNode();
     String address = driver ? "10.77.0.1" : address(node);
     Path root = Files.createDirectories(hosts.file(name));
     UnaryOperator<String> inPod = text -> text.replaceAll("/(opt/spark|var/data)/", root + "/$1/");
@@ -110,7 +120,12 @@ final class Kubelet {
               variable.at("/valueFrom/fieldRef/fieldPath").asText(),
               inPod.apply(variable.path("value").asText())));
     }
-    List<String> command = driver ? driverCommand(container, inPod) : executorCommand(env);
+    nodeByPod.put(name, node);
+    lastPod = driver ? lastPod : pod;
+    List<String> command =
+        driver
+            ? driverCommand(container, inPod)
+            : node == brokenNode ? List.of("false") : executorCommand(env);
     processes.put(
         name,
         hosts.on(
@@ -118,6 +133,19 @@ final class Kubelet {
             env,
             Stream.concat(Stream.of("env", "-C", root.toString()), command.stream()).toList()));
     setStatus(name, Map.of("phase", "Running", "podIP", address));
+  }
+
+  /** Spreads pods as the template asks. */
+  private int emptiestNode() {
+    List<Integer> taken =
+        processes.keySet().stream()
+            .filter(pod -> processes.get(pod).isAlive())
+            .map(nodeByPod::get)
+            .toList();
+    return IntStream.rangeClosed(1, nodes)
+        .boxed()
+        .min(comparing(node -> Collections.frequency(taken, node)))
+        .orElseThrow();
   }
 
   /** Tells whether all were there: Spark creates them after the pod. */

@@ -2,6 +2,7 @@ package dev.nimsum.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nimsum.storage.Json;
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Running;
 import dev.nimsum.testing.Shell;
@@ -61,7 +62,7 @@ class KubernetesIT {
         {"apiVersion": "v1", "kind": "Config", "current-context": "test",
          "clusters": [{"name": "test", "cluster": {"server": "%s", "insecure-skip-tls-verify": true}}],
          "users": [{"name": "test", "user": {"token": "%s"}}],
-         "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test", "namespace": "default"}}]}
+         "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}]}
         """
             .formatted(SERVER, token));
   }
@@ -116,16 +117,57 @@ class KubernetesIT {
   }
 
   @Test
-  void aCheckMatchesNodesByNameAndReadsItsListWhereTheUserIs() throws Exception {
-    Files.writeString(folder.resolve("nodes"), "node-1\nNODE-2\nnode-3\n");
-    Outcome outcome =
-        finish(
-            submit(
-                "-- check --duration 3 --tolerance 90 --wait 30 --hosts-file nodes --output check --json"),
-            4);
+  void aCrashLoopingNodeIsCordonedAndOneThatGotNoPodIsNot() throws Exception {
+    Files.writeString(folder.resolve("nodes"), "NODE-1\nnode-2\nnode-3\n");
+    kubelet.brokenNode = 2;
+    Outcome outcome;
+    try {
+      outcome =
+          finish(
+              submit(
+                  "-- check --tests integer --duration 2 --wait 35 --hosts-file nodes --drain-as listed --output check --json"),
+              4);
+    } finally {
+      kubelet.brokenNode = 0;
+    }
     assertThat(HostsTest.byHost(outcome.json().get("hosts"), "problems"))
-        .isEqualTo(Map.of("node-1", "", "node-2", "", "node-3", "missing"));
-    assertThat(outcome.field("/shuffle/pairsCovered")).isEqualTo("2");
+        .isEqualTo(Map.of("node-1", "", "node-2", "lost", "node-3", ""));
+    assertThat(Integer.parseInt(outcome.field("/hosts/0/causes/0").split(" ", 2)[0]))
+        .as("more deaths than Spark allows by default")
+        .isGreaterThan(4);
+    assertThat(outcome.field("/error"))
+        .contains("node-3: the cluster manager placed no executor there");
+    assertThat(kubelet.lastPod.get("spec").toString())
+        .contains(
+            "[\"node-1\",\"node-2\",\"node-3\"]", "\"matchLabelKeys\":[\"spark-app-selector\"]");
+
+    Path node =
+        Files.writeString(
+            folder.resolve("node.json"),
+            "{\"apiVersion\": \"v1\", \"kind\": \"Node\", \"metadata\": {\"name\": \"node-2\"}}");
+    kubelet.kubectl("create", "-f", node.toString());
+    hosts
+        .on("hub", "sh", "-c", "xargs -r \"$0\" cordon <check/drain.txt", Platform.tool("kubectl"))
+        .expect(0);
+    assertThat(kubelet.kubectl("get", "nodes")).containsPattern("node-2 .*SchedulingDisabled");
+  }
+
+  @Test
+  void anEvictedPodIsNotItsNodesFault() throws Exception {
+    Running run =
+        submit(
+            "-- check --tests integer --duration 16 --tolerance 90 --min-hosts 2 --output evicted --json");
+    Path results = folder.resolve("evicted/results.json");
+    syncUntil(
+        run,
+        () ->
+            Files.exists(results)
+                && Json.parse(Files.readString(results)).get("seconds").asDouble() > 0);
+    kubelet.kubectl("delete", "pod", kubelet.lastPod.at("/metadata/name").asText(), "--wait=false");
+    Outcome outcome = syncUntil(run, () -> !run.isAlive()).finish();
+    assertThat(outcome.code()).as(outcome.out()).isIn(0, 1);
+    assertThat(HostsTest.byHost(outcome.json().get("hosts"), "problems"))
+        .isEqualTo(Map.of("node-1", "", "node-2", ""));
   }
 
   @Test
@@ -134,7 +176,7 @@ class KubernetesIT {
         submit("--conf spark.kubernetes.driver.pod.name=hours -- count -k 50 --output hours.json");
     syncUntil(run, () -> Files.exists(folder.resolve("hours.json"))).interrupt();
     assertThat(finish(run, 1).err()).contains("hours was withdrawn");
-    syncUntil(SERVERS.get(1), () -> !kubelet.kubectl("get", "pods").contains("hours "));
+    assertThat(kubelet.kubectl("get", "pods")).doesNotContain("hours ");
     assertThat(folder.resolve("hours.json")).content().contains("interrupted");
   }
 }

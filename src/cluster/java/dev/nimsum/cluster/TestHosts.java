@@ -13,19 +13,6 @@ import java.util.stream.Stream;
 final class TestHosts {
   private static final Path SCRIPT = Shell.PROJECT.resolve("src/cluster/hosts");
 
-  /** Many JVMs share two cores here, so they compile nothing but the kernel well. */
-  private static final String SETTINGS =
-      """
-      spark.master spark://10.77.0.1:7077
-      spark.ui.enabled false
-      spark.driver.memory 512m
-      spark.executor.memory 512m
-      spark.executor.heartbeatInterval 4s
-      spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
-      spark.executor.extraJavaOptions -XX:Tier4InvocationThreshold=100000 \
-      -XX:Tier4CompileThreshold=100000 -XX:Tier4MinInvocationThreshold=100
-      """;
-
   private final Path folder;
   private final int workers;
   private final Shell shell;
@@ -40,7 +27,7 @@ final class TestHosts {
     Files.createDirectories(folder);
     Shell shell = new Shell(folder).with("SPARK_HOME", Shell.PROJECT.resolve(sparkHome));
     TestHosts hosts = new TestHosts(folder, workers, shell);
-    Files.writeString(folder.resolve("hosts.conf"), SETTINGS);
+    Files.copy(SCRIPT.resolveSibling("hosts.conf"), folder.resolve("hosts.conf"));
     try {
       shell.start(SCRIPT, folder, "start", workers, mode).expect(0);
     } catch (AssertionError e) {
@@ -91,6 +78,11 @@ final class TestHosts {
     return script("submit --properties-file hosts.conf " + line);
   }
 
+  /** Makes one of the script's faults, such as {@code link 100mbit}. */
+  void fault(int worker, String kind, Object strength) throws Exception {
+    shell.start(SCRIPT, folder, "fault", "w" + worker, kind, strength).expect(0);
+  }
+
   void crashAtLaunch(int worker) throws IOException {
     Files.writeString(file("w" + worker + "/fault"), "sleep 0.5; exit 1");
   }
@@ -137,9 +129,7 @@ final class TestHosts {
   /** Undoes every fault. */
   void heal() throws Exception {
     for (int worker = 1; worker <= workers; worker++) {
-      Files.deleteIfExists(file("w" + worker + "/fault"));
-      run(worker, "ip neighbour flush nud all dev eth0; tc qdisc del dev eth0 root || true");
-      on("hub", "ip", "link", "set", "w" + worker, "mtu", 1500).expect(0);
+      shell.start(SCRIPT, folder, "heal", "w" + worker).expect(0);
       if (Files.exists(file("w" + worker + "/daemon.pid"))) {
         executorsOf(worker).forEach(ProcessHandle::destroyForcibly);
       } else {

@@ -1,0 +1,50 @@
+package dev.nimsum.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nimsum.check.verdict.Checks;
+import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.report.Metrics;
+import dev.nimsum.result.Problem;
+import dev.nimsum.testing.Shell;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** metrics.prom and the shipped alert rules, by Prometheus's own tool. */
+@Tag("platform")
+class MetricsIT {
+  @TempDir Path folder;
+
+  @Test
+  void promtoolAcceptsTheMetrics() throws Exception {
+    Checks checks = Checks.withOneSlowOf(3);
+    checks.absent.add(new Observation.Attendee("a\\b\"c\nd", null, "dead", Problem.MISSING));
+    Files.writeString(folder.resolve("metrics.prom"), Metrics.of(checks.judge()));
+    new Shell(folder)
+        .start("sh", "-c", "\"$0\" check metrics <metrics.prom", Platform.tool("promtool"))
+        .expect(0);
+    assertThat(folder.resolve("metrics.prom"))
+        .content()
+        .contains(
+            "nimsum_host_unfit{host=\"a\\\\b\\\"c\\nd\"} 1\n",
+            "nimsum_check_verdict{verdict=\"unhealthy\"} 1\n",
+            "nimsum_check_start_time_seconds 1");
+  }
+
+  @Test
+  void theAlertsFireWhenTheyShould() throws Exception {
+    assertThat(
+            new Shell(folder)
+                .start(
+                    Platform.tool("promtool"),
+                    "test",
+                    "rules",
+                    Shell.PROJECT.resolve("src/cluster/alerts-test.yaml"))
+                .expect(0)
+                .out())
+        .contains("SUCCESS");
+  }
+}

@@ -1,0 +1,32 @@
+package dev.nimsum.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nimsum.testing.Outcome;
+import dev.nimsum.testing.Shell;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The packaged jar on the Java versions after 17. */
+@Tag("platform")
+class NewerJavaIT {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(ints = {21, 25})
+  void aCountAndACheckRunOnTheVectorKernel(int version) throws Exception {
+    Shell shell =
+        new Shell(folder).with("JAVA_HOME", Platform.TOOLS.resolve("java" + version + "/lib/jvm"));
+    Outcome count = shell.script("submit -- count -k 34 --json").expect(0);
+    assertThat(count.field("/environment/jvm")).contains(" " + version);
+    assertThat(count.field("/executors/0/kernel")).isEqualTo("vector");
+    Outcome check = shell.script("submit -- check --duration 4 --json").expect(0);
+    assertThat(check.field("/hosts/0/measured/kernel")).matches("vector [0-9]+");
+    assertThat(check.json().at("/hosts/0/tests").findValuesAsText("outcome"))
+        .hasSize(5)
+        .containsOnly("unjudged");
+  }
+}
