@@ -6,7 +6,10 @@ import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -23,9 +26,11 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.TaskState;
 import org.apache.spark.executor.ExecutorBackend;
 import org.apache.spark.resource.ResourceProfile;
+import org.apache.spark.scheduler.ExecutorExited;
 import org.apache.spark.scheduler.ExternalClusterManager;
 import org.apache.spark.scheduler.SchedulerBackend;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;
+import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 import org.apache.spark.scheduler.TaskDescription;
 import org.apache.spark.scheduler.TaskScheduler;
 import org.apache.spark.scheduler.TaskSchedulerImpl;
@@ -38,19 +43,38 @@ import scala.collection.mutable.ArrayBuffer;
  * Gives Spark's real scheduler the hosts of the master {@code simulated:CORES}, with eight cores
  * each. A task is answered in this JVM, and the scheduler hears of that once its core has slept for
  * the time that its work would take. A thread asleep in each task would fill the heap.
+ *
+ * <p>Hosts differ in speed, messages take time, and executors die and are replaced.
  */
 public final class SimulatedCluster implements ExternalClusterManager {
-  private static final int CORES_EACH = 8;
+  public static final int CORES_EACH = 8;
+
+  /** Hosts' speeds are spread evenly over this much on either side of the usual. */
+  private static final double SPREAD = 0.08;
+
+  /** From a task's end to the next one's start, by way of the driver, on average. */
+  private static final long ROUND_TRIP_NANOS = 20_000_000;
+
+  private static final long SECONDS_BETWEEN_DEATHS = 20;
+  private static final long SECONDS_TO_RESTART = 10;
+
   private static final Map<Long, Core> BUSY = new ConcurrentHashMap<>();
   private static final LongAdder BUSY_NANOS = new LongAdder();
 
-  private record Core(int host, long launchedAt, AtomicLong dueNanos) {}
+  private record Core(int host, String executor, long launchedAt, AtomicLong dueNanos) {}
 
-  /** Adds to the time that the calling task's core will sleep, and returns its host's number. */
-  static int sleep(double seconds) {
-    Core core = BUSY.get(TaskContext.get().taskAttemptId());
-    core.dueNanos.addAndGet((long) (seconds * 1e9));
-    return core.host;
+  private static Core core() {
+    return TaskContext.get() == null ? null : BUSY.get(TaskContext.get().taskAttemptId());
+  }
+
+  /** Adds to the time that the calling task's core will sleep. */
+  public static void sleep(double seconds) {
+    core().dueNanos.addAndGet((long) (seconds * 1e9));
+  }
+
+  /** Returns the speed of the calling task's host. */
+  public static double speed() {
+    return new SplittableRandom(core().host).nextDouble(1 - SPREAD, 1 + SPREAD);
   }
 
   public static SparkSettings settingsFor(int cores) {
@@ -102,6 +126,9 @@ public final class SimulatedCluster implements ExternalClusterManager {
   private static final class Backend implements SchedulerBackend, ExecutorBackend {
     private final TaskSchedulerImpl scheduler;
     private final int[] free;
+    private final String[] executors;
+    private final Random random = new Random(1);
+    private int launched;
     private final ScheduledThreadPoolExecutor loop = new ScheduledThreadPoolExecutor(1);
     private final ExecutorService launcher = Executors.newSingleThreadExecutor();
     private final Semaphore running = new Semaphore(4);
@@ -110,10 +137,13 @@ public final class SimulatedCluster implements ExternalClusterManager {
     Backend(TaskSchedulerImpl scheduler, int hosts) {
       this.scheduler = scheduler;
       free = IntStream.generate(() -> CORES_EACH).limit(hosts).toArray();
+      executors = new String[hosts];
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure shows in the figures.
     public void start() {
+      SparkEnv.set(asSeenByEachExecutor(SparkEnv.get()));
       executor =
           new org.apache.spark.executor.Executor(
               "driver",
@@ -123,15 +153,55 @@ public final class SimulatedCluster implements ExternalClusterManager {
               true,
               (thread, failure) -> {},
               scala.collection.immutable.Map$.MODULE$.empty());
-      for (int host = 0; host < free.length; host++) {
-        ExecutorInfo info =
-            new ExecutorInfo(
-                "host-" + host, CORES_EACH, scala.collection.immutable.Map$.MODULE$.empty());
-        scheduler
-            .sc()
-            .listenerBus()
-            .post(new SparkListenerExecutorAdded(0, String.valueOf(host), info));
-      }
+      IntStream.range(0, free.length).forEach(this::launch);
+      loop.scheduleAtFixedRate(
+          () -> {
+            int host = random.nextInt(free.length);
+            String reason = "Command exited with code 137";
+            scheduler.executorLost(executors[host], new ExecutorExited(137, true, reason));
+            scheduler
+                .sc()
+                .listenerBus()
+                .post(new SparkListenerExecutorRemoved(0, executors[host], reason));
+            executors[host] = null;
+            loop.schedule(() -> launch(host), SECONDS_TO_RESTART, TimeUnit.SECONDS);
+          },
+          3 * SECONDS_BETWEEN_DEATHS,
+          SECONDS_BETWEEN_DEATHS,
+          TimeUnit.SECONDS);
+    }
+
+    private void launch(int host) {
+      executors[host] = String.valueOf(launched++);
+      free[host] = CORES_EACH;
+      ExecutorInfo info =
+          new ExecutorInfo(
+              "host-" + host, CORES_EACH, scala.collection.immutable.Map$.MODULE$.empty());
+      scheduler.sc().listenerBus().post(new SparkListenerExecutorAdded(0, executors[host], info));
+    }
+
+    /** Lets a task take itself to be on its simulated executor. */
+    private static SparkEnv asSeenByEachExecutor(SparkEnv env) {
+      return new SparkEnv(
+          env.executorId(),
+          env.rpcEnv(),
+          env.serializer(),
+          env.closureSerializer(),
+          env.serializerManager(),
+          env.mapOutputTracker(),
+          env.shuffleManager(),
+          env.broadcastManager(),
+          env.blockManager(),
+          env.securityManager(),
+          env.metricsSystem(),
+          env.memoryManager(),
+          env.outputCommitCoordinator(),
+          env.conf()) {
+        @Override
+        public String executorId() {
+          return core() == null ? super.executorId() : core().executor;
+        }
+      };
     }
 
     @Override
@@ -141,22 +211,26 @@ public final class SimulatedCluster implements ExternalClusterManager {
 
     private void offer(IntStream hosts, boolean all) {
       ArrayBuffer<WorkerOffer> offers = new ArrayBuffer<>();
-      hosts.forEach(
-          host ->
-              offers.$plus$eq(
-                  new WorkerOffer(
-                      String.valueOf(host),
-                      "host-" + host,
-                      free[host],
-                      scala.Option.empty(),
-                      scala.collection.immutable.Map$.MODULE$.empty(),
-                      0)));
+      hosts
+          .filter(host -> executors[host] != null)
+          .forEach(
+              host ->
+                  offers.$plus$eq(
+                      new WorkerOffer(
+                          executors[host],
+                          "host-" + host,
+                          free[host],
+                          scala.Option.empty(),
+                          scala.collection.immutable.Map$.MODULE$.empty(),
+                          0)));
       for (scala.collection.Seq<TaskDescription> own :
           JavaConverters.seqAsJavaList(scheduler.resourceOffers(offers, all))) {
         for (TaskDescription task : JavaConverters.seqAsJavaList(own)) {
-          int host = Integer.parseInt(task.executorId());
+          int host = Arrays.asList(executors).indexOf(task.executorId());
           free[host]--;
-          BUSY.put(task.taskId(), new Core(host, System.nanoTime(), new AtomicLong()));
+          BUSY.put(
+              task.taskId(),
+              new Core(host, task.executorId(), System.nanoTime(), new AtomicLong()));
           launcher.execute(
               () -> {
                 running.acquireUninterruptibly();
@@ -174,12 +248,18 @@ public final class SimulatedCluster implements ExternalClusterManager {
         Core core = BUSY.remove(task);
         loop.schedule(
             () -> {
+              if (!core.executor.equals(executors[core.host])) {
+                return;
+              }
               BUSY_NANOS.add(core.dueNanos.get());
               scheduler.statusUpdate(task, state, result);
               free[core.host]++;
               offer(IntStream.of(core.host), false);
             },
-            core.launchedAt + core.dueNanos.get() - System.nanoTime(),
+            core.launchedAt
+                + core.dueNanos.get()
+                + random.nextLong(2 * ROUND_TRIP_NANOS)
+                - System.nanoTime(),
             TimeUnit.NANOSECONDS);
       }
     }

@@ -4,7 +4,9 @@ import dev.nimsum.count.CountRequest;
 import dev.nimsum.exact.FibonacciCount;
 import dev.nimsum.kernel.Counted;
 import dev.nimsum.kernel.Strategy;
+import dev.nimsum.result.Cost;
 import dev.nimsum.result.Machine;
+import dev.nimsum.spark.SparkInternals;
 import dev.nimsum.spark.Task;
 import dev.nimsum.task.Assignment;
 import dev.nimsum.task.Tally;
@@ -21,10 +23,17 @@ public record Sleeper(Strategy strategy) implements Task<Assignment, Tally> {
   @Override
   public List<Tally> call(Assignment assignment, Runnable checkpoint) {
     BigInteger work = CountRequest.measureOf(strategy).work(assignment.range());
-    double seconds = work.doubleValue() / RATE;
-    int host = SimulatedCluster.sleep(seconds);
+    double seconds = work.doubleValue() / RATE / SimulatedCluster.speed();
+    SimulatedCluster.sleep(seconds);
     Machine machine =
-        new Machine(String.valueOf(host), "host-" + host, "any", "simulated", "vector", 256, null);
+        new Machine(
+            SparkInternals.thisExecutor(),
+            SparkInternals.thisHost(),
+            "any",
+            "simulated",
+            "vector",
+            256,
+            null);
     Tally.Answer answer =
         new Tally.Answer(
             new Counted(EXACT.count(assignment.range()), work), EXACT.count(assignment.probe()));
@@ -34,6 +43,6 @@ public record Sleeper(Strategy strategy) implements Task<Assignment, Tally> {
             assignment.probe(),
             answer,
             machine,
-            new Tally.Cost(seconds, seconds, 0, 0, 0, List.of(0))));
+            new Cost(seconds, seconds, 0, 0, 0, List.of(0))));
   }
 }

@@ -44,9 +44,8 @@ final class Targets {
     Path scratch = Files.createTempDirectory(Path.of("target"), "benchmark");
     Map<String, Callable<Double>> runs = new LinkedHashMap<>();
     runs.put("prune", () -> count("matchesPerSecond", "-k 58 --strategy prune"));
-    String loop = yardstick("table", 1) >= yardstick("counter", 1) ? "table" : "counter";
-    System.err.println("the faster C loop here: " + loop);
-    runs.put("C yardstick", () -> yardstick(loop, 5));
+
+    runs.put("C yardstick", () -> yardstick(5));
     runs.put("scan", () -> count("candidatesPerSecond", "-k 41"));
     runs.put(
         "scan with ledger",
@@ -112,12 +111,12 @@ final class Targets {
   }
 
   /** One copy for each core at once, several times over. */
-  private static double yardstick(String loop, int times) throws Exception {
+  private static double yardstick(int times) throws Exception {
     double secondsForEachCandidate = 0;
     for (int i = 0; i < times; i++) {
       List<Process> copies = new ArrayList<>();
       while (copies.size() < Runtime.getRuntime().availableProcessors()) {
-        copies.add(start("target/native_scan " + loop));
+        copies.add(start("target/native_scan"));
       }
       double rate = 0;
       for (Process copy : copies) {

@@ -51,7 +51,7 @@ final class SimulatedCount {
           "count",
           cores,
           result.timing().computeSeconds(),
-          result.totals().partitions() + " tasks, " + result.status());
+          result.totals().partitions() + " tasks, " + result.verdict());
     }
   }
 }
