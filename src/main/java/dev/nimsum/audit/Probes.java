@@ -12,6 +12,9 @@ import java.util.Iterator;
  * further than the one before, so its count is never zero and differs from its neighbours'.
  */
 public final class Probes {
+  /** For a task's further partitions, which its first one's probe speaks for. */
+  public static final Range LEAST = Range.of(0, 0);
+
   private static final BigInteger SHORTEST = BigInteger.ONE.shiftLeft(16);
   private static final BigInteger LONGEST = BigInteger.ONE.shiftLeft(18);
 

@@ -94,7 +94,8 @@ public final class Splitter {
     BigInteger after = remainingWork().subtract(work);
     List<Assignment> task = new ArrayList<>();
     do {
-      task.add(assign(partitioner.next(remainingWork().subtract(after))));
+      Range range = partitioner.next(remainingWork().subtract(after));
+      task.add(task.isEmpty() ? assign(range) : new Assignment(range, Probes.LEAST, false));
     } while (hasNext()
         && remainingWork().compareTo(after) > 0
         && task.size() < MOST_PARTITIONS_IN_A_TASK);

@@ -14,7 +14,7 @@ final class PlainLanes implements Lanes {
 
   @Override
   public int countWithoutAdjacentOnes(LowBits lowBits, short[] heads, int headCount) {
-    long[] lows = lowBits.words;
+    long[] lows = lowBits.words();
     if (misses.length != lows.length) {
       misses = new long[lows.length];
     }

@@ -77,21 +77,22 @@ public final class Ledger {
     }
     names.stream().filter(name -> name.matches(NOTE_NAME)).map(folder::resolve).forEach(notes::add);
     Set<String> seen = new HashSet<>();
+    Set<String> soundLines = new HashSet<>();
     for (boolean replaced = true; replaced; ) {
       replaced = false;
       for (String name : folder.list()) {
         if (name.matches(SNAPSHOT_NAME) && seen.add(name)) {
-          replaced |= !load(folder.resolve(name));
+          replaced |= !load(folder.resolve(name), soundLines);
         }
       }
     }
   }
 
   /** Returns false if another driver has just replaced the file. */
-  private boolean load(Location file) throws IOException {
+  private boolean load(Location file, Set<String> soundLines) throws IOException {
     Snapshot snapshot;
     try {
-      snapshot = Snapshot.read(file.read(), job, exactCount);
+      snapshot = Snapshot.read(file.read(), job, exactCount, soundLines);
     } catch (FileNotFoundException replaced) {
       return false;
     }

@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,8 +34,13 @@ record Snapshot(List<Range> ranges, @Nullable String damage) {
     return text.append(end(job, ranges.size())).append('\n').toString();
   }
 
-  /** Keeps what is sound. Throws UsageException for a newer format or another job. */
-  static Snapshot read(String text, String job, Function<Range, BigInteger> exactCount) {
+  /**
+   * Keeps what is sound. Throws UsageException for a newer format or another job.
+   *
+   * @param sound lines that were found sound before, which are left out; it adds its own
+   */
+  static Snapshot read(
+      String text, String job, Function<Range, BigInteger> exactCount, Set<String> sound) {
     List<String> lines = text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
     if (lines.isEmpty() || !lines.get(0).equals(header(job))) {
       refuseIfForeign(lines.isEmpty() ? "" : lines.get(0), job);
@@ -44,9 +50,13 @@ record Snapshot(List<Range> ranges, @Nullable String damage) {
     String damage = null;
     boolean ended = lines.get(lines.size() - 1).equals(end(job, lines.size() - 2));
     for (int i = 1; i < lines.size() - (ended ? 1 : 0); i++) {
+      if (sound.contains(lines.get(i))) {
+        continue;
+      }
       Range range = parseRecord(lines.get(i), job, exactCount);
       if (range != null) {
         ranges.add(range);
+        sound.add(lines.get(i));
       } else {
         damage = "line " + (i + 1) + " is corrupt";
       }

@@ -4,9 +4,15 @@ import dev.nimsum.result.Cost;
 import dev.nimsum.spark.Timer;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.List;
 
 /** Measures what the calling thread's work costs. The work runs it as its checkpoint. */
 public final class Meter implements Runnable {
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+  private static final List<GarbageCollectorMXBean> COLLECTORS =
+      ManagementFactory.getGarbageCollectorMXBeans();
+
   private final Runnable checkpoint;
   private final Processors processors = new Processors();
   private final long gcBefore = gcMillis();
@@ -39,18 +45,16 @@ public final class Meter implements Runnable {
   }
 
   private static long cpuNanos() {
-    return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    return THREADS.getCurrentThreadCpuTime();
   }
 
   private static long allocatedBytes() {
-    return ManagementFactory.getThreadMXBean() instanceof com.sun.management.ThreadMXBean threads
+    return THREADS instanceof com.sun.management.ThreadMXBean threads
         ? threads.getCurrentThreadAllocatedBytes()
         : 0;
   }
 
   private static long gcMillis() {
-    return ManagementFactory.getGarbageCollectorMXBeans().stream()
-        .mapToLong(GarbageCollectorMXBean::getCollectionTime)
-        .sum();
+    return COLLECTORS.stream().mapToLong(GarbageCollectorMXBean::getCollectionTime).sum();
   }
 }

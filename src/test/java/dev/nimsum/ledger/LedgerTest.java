@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -98,7 +99,9 @@ class LedgerTest {
 
   @Test
   void aWrongCountIsForgottenThoughItsChecksumHolds() {
-    assertThat(Snapshot.read(Snapshot.write(JOB, DONE, range -> ONE), JOB, EXACT).ranges())
+    assertThat(
+            Snapshot.read(Snapshot.write(JOB, DONE, range -> ONE), JOB, EXACT, new HashSet<>())
+                .ranges())
         .isEmpty();
   }
 
@@ -106,7 +109,7 @@ class LedgerTest {
   void everyTornFileIsReported() {
     String text = Snapshot.write(JOB, DONE, EXACT).strip();
     for (int length = 0; length < text.length(); length++) {
-      Snapshot torn = Snapshot.read(text.substring(0, length), JOB, EXACT);
+      Snapshot torn = Snapshot.read(text.substring(0, length), JOB, EXACT, new HashSet<>());
       assertThat(torn.damage()).isNotNull();
       assertThat(torn.ranges()).isSubsetOf(DONE);
     }
@@ -119,7 +122,8 @@ class LedgerTest {
     String text = Snapshot.write(JOB, DONE, EXACT);
     for (int round = 0; round < 20_000; round++) {
       try {
-        assertThat(Snapshot.read(Samples.mutated(text, random), JOB, EXACT).ranges())
+        assertThat(
+                Snapshot.read(Samples.mutated(text, random), JOB, EXACT, new HashSet<>()).ranges())
             .isSubsetOf(DONE);
       } catch (IllegalArgumentException refusal) {
         assertThat(refusal).hasMessageContaining("needs a newer nimsum");
