@@ -53,7 +53,7 @@ def mount(folder, seconds_per_mb, lies):
                 data[3 * MB - offset] ^= 1
             return bytes(data)
 
-    FUSE(Disk(), folder, foreground=True, nothreads=True, kernel_cache=True, big_writes=True)
+    FUSE(Disk(), folder, foreground=True, nothreads=True, kernel_cache=True, big_writes=True, nonempty=True)
 
 
 def flip(file, offset):

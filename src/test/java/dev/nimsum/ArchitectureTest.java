@@ -34,7 +34,7 @@ class ArchitectureTest {
       storage: Hadoop Jackson Commons
       ledger: range storage
       executor: Commons
-      spark: executor storage Netty Spark Hadoop Commons Log4j
+      spark: executor storage Netty Spark Hadoop Jackson Commons Log4j
       result: executor range exact kernel storage Jackson Commons
       task: executor range kernel result spark Spark Commons
       audit: executor range exact kernel result spark task Commons

@@ -99,7 +99,7 @@ class CheckOnHostsIT extends HostsTest {
             .expect(1);
     assertThat(unfit(outcome)).isEmpty();
     assertThat(outcome.field("/error"))
-        .contains("3 hosts could not be tested", "its worker is alive");
+        .contains("3 hosts could not be tested", "its worker is alive, with 1 core");
   }
 
   @Test

@@ -132,9 +132,9 @@ class KubernetesIT {
     }
     assertThat(HostsTest.byHost(outcome.json().get("hosts"), "problems"))
         .isEqualTo(Map.of("node-1", "", "node-2", "lost", "node-3", ""));
-    assertThat(Integer.parseInt(outcome.field("/hosts/0/causes/0").split(" ", 2)[0]))
-        .as("more deaths than Spark allows by default")
-        .isGreaterThan(4);
+    assertThat(outcome.field("/hosts/0/causes/0"))
+        .as("more deaths than Spark allows by default, in %s", outcome.out())
+        .containsPattern("([5-9]|[0-9]{2}) executors died");
     assertThat(outcome.field("/error"))
         .contains("node-3: the cluster manager placed no executor there");
     assertThat(kubelet.lastPod.get("spec").toString())

@@ -211,9 +211,7 @@ public final class Cluster implements AutoCloseable {
   /** Returns the workers that a standalone master knows, if there is one and it answers. */
   public Optional<List<Worker>> workers() {
     return new Master(spark.master())
-        .standaloneUrls().stream()
-            .flatMap(url -> SparkInternals.workersOf(url).stream())
-            .findFirst();
+        .standaloneUrls().stream().flatMap(url -> Workers.of(url).stream()).findFirst();
   }
 
   /** Waits until no executor has come for a while: Spark cannot say how many will. */

@@ -3,7 +3,6 @@ package dev.nimsum.spark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.nimsum.executor.Executor;
-import dev.nimsum.executor.Worker;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,10 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -32,9 +28,9 @@ import org.apache.spark.SparkContext$;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.StorageLevels;
-import org.apache.spark.deploy.DeployMessages;
 import org.apache.spark.deploy.SparkHadoopUtil$;
 import org.apache.spark.deploy.SparkSubmitArguments;
+import org.apache.spark.deploy.master.MasterMessages;
 import org.apache.spark.executor.TempShuffleReadMetrics;
 import org.apache.spark.launcher.JavaModuleOptions;
 import org.apache.spark.network.buffer.ManagedBuffer;
@@ -211,32 +207,15 @@ public final class SparkInternals {
     return result;
   }
 
-  /** Asks a standalone master for its workers. One that is down or on standby has no answer. */
-  static Optional<List<Worker>> workersOf(String master) {
-    FutureTask<DeployMessages.MasterStateResponse> asking =
-        new FutureTask<>(
-            () ->
-                SparkEnv.get()
-                    .rpcEnv()
-                    .setupEndpointRef(RpcAddress$.MODULE$.fromSparkURL(master), "Master")
-                    .askSync(
-                        DeployMessages.RequestMasterState$.MODULE$,
-                        ClassTag.apply(DeployMessages.MasterStateResponse.class)));
-    Daemons.start("master-state", asking);
-    try {
-      return Optional.of(asking.get(10, TimeUnit.SECONDS))
-          .filter(state -> state.status().toString().equals("ALIVE"))
-          .map(
-              state ->
-                  Stream.of(state.workers())
-                      .map(
-                          one ->
-                              new Worker(
-                                  one.host(), one.isAlive(), one.coresFree(), one.memoryFree()))
-                      .toList());
-    } catch (ExecutionException | TimeoutException | InterruptedException unanswered) {
-      return Optional.empty();
-    }
+  /** Asks a standalone master for the port of its web pages. */
+  static int webPortOf(String master) {
+    return SparkEnv.get()
+        .rpcEnv()
+        .setupEndpointRef(RpcAddress$.MODULE$.fromSparkURL(master), "Master")
+        .<MasterMessages.BoundPortsResponse>askSync(
+            MasterMessages.BoundPortsRequest$.MODULE$,
+            ClassTag.apply(MasterMessages.BoundPortsResponse.class))
+        .webUIPort();
   }
 
   /** Sets the number of executors, and tells YARN where new ones are wanted. */

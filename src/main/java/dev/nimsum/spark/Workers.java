@@ -1,0 +1,61 @@
+package dev.nimsum.spark;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.nimsum.executor.Worker;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.StreamSupport;
+
+/** A standalone master's workers, from its status page: over RPC, even a dead one looks alive. */
+final class Workers {
+  private Workers() {}
+
+  /** A master that is down, on standby or shielded has no answer. */
+  static Optional<List<Worker>> of(String master) {
+    FutureTask<JsonNode> asking = new FutureTask<>(() -> statusOf(master));
+    Daemons.start("master-state", asking);
+    try {
+      return Optional.of(asking.get(10, TimeUnit.SECONDS))
+          .filter(status -> status.path("status").asText().equals("ALIVE"))
+          .map(
+              status ->
+                  StreamSupport.stream(status.path("workers").spliterator(), false)
+                      .map(Workers::workerOf)
+                      .toList());
+    } catch (ExecutionException | TimeoutException | InterruptedException unanswered) {
+      return Optional.empty();
+    }
+  }
+
+  private static JsonNode statusOf(String master) throws IOException, URISyntaxException {
+    URI page =
+        new URI(
+            "http",
+            null,
+            new URI(master).getHost(),
+            SparkInternals.webPortOf(master),
+            "/json/",
+            null,
+            null);
+    try (InputStream in = page.toURL().openStream()) {
+      return new ObjectMapper().readTree(in);
+    }
+  }
+
+  private static Worker workerOf(JsonNode one) {
+    return new Worker(
+        one.path("host").asText(),
+        one.path("state").asText().equals("ALIVE"),
+        one.path("coresfree").asInt(),
+        one.path("memoryfree").asInt());
+  }
+}
