@@ -38,6 +38,15 @@ class LauncherIT {
   }
 
   @Test
+  void aCommandThatRunsNoJobPrintsNoneOfSparksLog() throws Exception {
+    Path check = Shell.PROJECT.resolve("src/test/resources/released/16dacdb/healthy");
+    Shell shell = shell().with("SPARK_LOCAL_IP", null);
+    for (String line : List.of("verify " + check, "report " + check + " --output page.html")) {
+      assertThat(shell.script("nimsum " + line).expect(0).err()).doesNotContain("WARN", "log4j");
+    }
+  }
+
+  @Test
   void runsSideBySideGiveTheSameOutputInEveryLocale() throws Exception {
     List<Running> runs = new ArrayList<>();
     for (String locale : List.of("de -Duser.country=DE", "ar -Duser.country=EG")) {

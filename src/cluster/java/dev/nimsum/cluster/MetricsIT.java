@@ -31,6 +31,7 @@ class MetricsIT {
         .contains(
             "nimsum_host_unfit{host=\"a\\\\b\\\"c\\nd\"} 1\n",
             "nimsum_check_verdict{verdict=\"unhealthy\"} 1\n",
+            "nimsum_check_drill 0\n",
             "nimsum_check_start_time_seconds 1");
   }
 

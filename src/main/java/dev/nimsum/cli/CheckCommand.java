@@ -162,10 +162,11 @@ final class CheckCommand extends SparkCommand<CheckResult> {
 
   @Option(
       names = "--inject-fault",
-      paramLabel = "off-by-one|zero|slow|record|float|memory|disk",
+      paramLabel = "FAULT",
       order = 40,
+      completionCandidates = CheckOptions.DrillNames.class,
       description =
-          "A drill: make one host answer wrongly, work slowly, or spoil its data in one test.")
+          "A drill that makes one host answer wrongly or work slowly: ${COMPLETION-CANDIDATES}.")
   @Nullable String fault;
 
   @Override

@@ -51,16 +51,22 @@ abstract class Command implements Callable<Integer> {
 
   /** Returns the settings by which Spark would find a URI. */
   final SparkSettings storageSettings() {
-    return settingsFor(SparkSettings.submittedMaster());
+    return settingsFor(submittedMaster());
   }
 
-  /** Someone else's context keeps its settings and its logging. */
-  final SparkSettings settingsFor(Master master) {
+  /**
+   * Quiets Spark before its first line. Someone else's context keeps its master and its logging.
+   */
+  final Master submittedMaster() {
     if (main.borrowed != null) {
-      return SparkSettings.of(main.borrowed);
+      return new Master(main.borrowed.master());
     }
     Logging.configure(verbose);
-    return SparkSettings.of(master);
+    return SparkSettings.submittedMaster();
+  }
+
+  final SparkSettings settingsFor(Master master) {
+    return main.borrowed == null ? SparkSettings.of(master) : SparkSettings.of(main.borrowed);
   }
 
   Terminal terminal() {

@@ -128,10 +128,7 @@ abstract class SparkCommand<R> extends Command {
   }
 
   private Master chosenMaster() {
-    Master submitted =
-        main.borrowed == null
-            ? SparkSettings.submittedMaster()
-            : new Master(main.borrowed.master());
+    Master submitted = submittedMaster();
     boolean open = main.borrowed == null && submitted.equals(Master.DEFAULT);
     if (master != null && !open && !submitted.equals(master)) {
       throw new UsageException(

@@ -22,6 +22,8 @@ public final class Metrics {
         .forEach(one -> out.sample(one == check.verdict() ? 1 : 0, "verdict", lowerCase(one)));
     out.gauge("check_start_time_seconds", "When the last check began, in Unix time.");
     out.sample(Instant.parse(check.header().startedAt()).getEpochSecond());
+    out.gauge("check_drill", "1 if it injected a fault on purpose.");
+    out.sample(check.terms().drill() == null ? 0 : 1);
     out.gauge("check_burn_in_seconds", "How long its burn-in ran.");
     out.sample(Math.round(check.evidence().seconds()));
     out.gauge("check_bad_links", "Links that failed or altered data.");

@@ -26,6 +26,14 @@ public final class CheckOptions {
     }
   }
 
+  /** The same for their drills. */
+  public static final class DrillNames implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return drillsOf(HostTest.all()).iterator();
+    }
+  }
+
   /** Returns the named tests in their own order, or with no names all. */
   public static List<HostTest> tests(List<String> names, long shuffleBytes) {
     List<HostTest> named =
@@ -52,15 +60,7 @@ public final class CheckOptions {
   }
 
   public static String drill(String typed, List<HostTest> tests) {
-    List<String> drills =
-        tests.stream()
-            .flatMap(
-                test ->
-                    Stream.concat(
-                        test.drills().stream(),
-                        Stream.of(Plan.SLOW).filter(slow -> test.standard().isBurnIn())))
-            .distinct()
-            .toList();
+    List<String> drills = drillsOf(tests);
     String drill = typed.toLowerCase(Locale.ROOT).replace('_', '-');
     if (!drills.contains(drill)) {
       throw new UsageException(
@@ -70,6 +70,17 @@ public final class CheckOptions {
               + String.join(", ", drills));
     }
     return drill;
+  }
+
+  private static List<String> drillsOf(List<HostTest> tests) {
+    return tests.stream()
+        .flatMap(
+            test ->
+                Stream.concat(
+                    test.drills().stream(),
+                    Stream.of(Plan.SLOW).filter(slow -> test.standard().isBurnIn())))
+        .distinct()
+        .toList();
   }
 
   private static HostTest find(String name, List<HostTest> among, String option) {
