@@ -157,13 +157,31 @@ public final class Checks {
   }
 
   private static void arrive(Evidence evidence, Host host) {
-Facts facts = new Facts(host.cpu, host.processors, 64L << 30, 1L << 30, "17", "Linux", 1024, null, List.of("/data"), 0);
-evidence.accept(new Observation.Arrival(new Machine(host.name, host.name, "17", host.cpu, "vector", 256, null), host.cores, facts, host.comes));
-}
+    Facts facts =
+        new Facts(
+            host.cpu,
+            host.processors,
+            64L << 30,
+            1L << 30,
+            "17",
+            "Linux",
+            1024,
+            null,
+            List.of("/data"),
+            0);
+    evidence.accept(
+        new Observation.Arrival(
+            new Machine(host.name, host.name, "17", host.cpu, "vector", 256, null),
+            host.cores,
+            facts,
+            host.comes));
+  }
 
-private void burn(Evidence evidence, Standard test, double at) {
+  private void burn(Evidence evidence, Standard test, double at) {
     for (Host host : hosts) {
-if (at == host.comes) { arrive(evidence, host); }
+      if (at == host.comes) {
+        arrive(evidence, host);
+      }
       boolean there =
           at > host.comes && at <= host.leaves && !(at > host.silentFrom && at <= host.silentUntil);
       double cpu = host.running * Math.min(1, host.processors / (double) host.cores);
