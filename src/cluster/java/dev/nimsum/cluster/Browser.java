@@ -1,5 +1,6 @@
 package dev.nimsum.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -96,7 +97,7 @@ final class Browser implements WebSocket.Listener {
   }
 
   void open(String html, int width, boolean dark) throws Exception {
-    Path page = Files.writeString(Files.createTempFile(folder, "page", ".html"), html);
+    Path page = Files.write(Files.createTempFile(folder, "page", ".html"), html.getBytes(UTF_8));
     call(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));

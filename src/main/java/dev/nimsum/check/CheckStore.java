@@ -1,5 +1,7 @@
 package dev.nimsum.check;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.nimsum.check.record.CheckResult;
 import dev.nimsum.check.record.Health;
 import dev.nimsum.check.verdict.Observation;
@@ -98,7 +100,11 @@ final class CheckStore {
       folder.store(result);
     }
     if (recording != null) {
-      Files.writeString(recording, lines, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+      Files.write(
+          recording,
+          lines.toString().getBytes(UTF_8),
+          StandardOpenOption.CREATE,
+          StandardOpenOption.APPEND);
     }
   }
 }

@@ -155,7 +155,11 @@ final class TestJudge {
       return Optional.of(
           letGo != null
               ? "the scheduler let it go: " + letGo
-              : "it came late, left early or got too little work in the " + test.test() + " test");
+              : !host.hasWorked()
+                  ? "no executor there ran a task"
+                  : "it came late, left early or got too little work in the "
+                      + test.test()
+                      + " test");
     }
     if (test.isBurnIn()) {
       return Optional.of("its JVM left the kernel's vectors on the heap, which spoils its rate")
