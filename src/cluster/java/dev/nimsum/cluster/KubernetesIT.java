@@ -45,6 +45,9 @@ class KubernetesIT {
                         + " --etcd-servers=http://127.0.0.1:2379 --advertise-address=10.77.0.1 --cert-dir=certs"
                         + " --token-auth-file=tokens --authorization-mode=RBAC --endpoint-reconciler-type=none"
                         + " --service-account-key-file=accounts.key --service-account-signing-key-file=accounts.key"
+                        // The cache serves no watch on an older etcd, and Spark then hears of pods
+                        // every 30 s.
+                        + " --watch-cache=false"
                         + " --service-account-issuer=test --disable-admission-plugins=ServiceAccount")
                     .split(" "))));
     kubelet = new Kubelet(hosts, 2);

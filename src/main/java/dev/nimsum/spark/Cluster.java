@@ -49,7 +49,7 @@ public final class Cluster implements AutoCloseable {
     withoutCores = clock.start();
     watch.attachTo(spark.sc());
     if (settings().master().isKubernetes()) {
-      SparkInternals.followPods(spark.sc(), watch::launched);
+      SparkInternals.followPods(spark.sc(), watch::launched, watch::evicted);
     }
   }
 

@@ -59,6 +59,9 @@ public final class ExecutorWatch extends SparkListener {
   private final BitSet gone = new BitSet();
 
   @GuardedBy("this")
+  private final BitSet letGo = new BitSet();
+
+  @GuardedBy("this")
   private final Map<String, Timer> avoided = new HashMap<>();
 
   @GuardedBy("this")
@@ -100,6 +103,11 @@ public final class ExecutorWatch extends SparkListener {
     if (!live.containsKey(id) && !gone.get(number(id))) {
       launching.put(id, new Executor(id, host, 0));
     }
+  }
+
+  /** Hears that an executor's pod is being deleted. */
+  void evicted(String id) {
+    onExecutorRemoved(new SparkListenerExecutorRemoved(0, id, "its pod was evicted or deleted"));
   }
 
   @Override
@@ -153,6 +161,7 @@ public final class ExecutorWatch extends SparkListener {
 
       report(new Incident(launch, Incident.Type.NEVER_REGISTERED, event.reason()));
     }
+    letGo.set(number(id), onPurpose);
   }
 
   /** Executors are numbered in order, so a bit for each keeps a week's crash loop small. */
@@ -180,8 +189,12 @@ public final class ExecutorWatch extends SparkListener {
     avoid(id);
   }
 
+  /** Once an executor has been let go, its tasks' end is no fault of its own. */
   synchronized void report(Incident incident) {
-    incidents.add(incident);
+    if (incident.type() == Incident.Type.TASK_LOST
+        || !letGo.get(number(incident.executor().id()))) {
+      incidents.add(incident);
+    }
   }
 
   /** Returns what has happened since the last call. */

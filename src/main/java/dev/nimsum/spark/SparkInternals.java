@@ -232,17 +232,26 @@ public final class SparkInternals {
         wanted);
   }
 
-  /** Tells of each executor's pod that has started, and of its node. No listener hears of that. */
-  static void followPods(SparkContext spark, BiConsumer<String, String> started) {
+  /**
+   * Tells of each executor's pod that has started, with its node, and of each that is deleted while
+   * it runs. No listener hears of the first, and of the second only up to a minute later.
+   */
+  static void followPods(
+      SparkContext spark, BiConsumer<String, String> started, Consumer<String> deleted) {
     scala.Function1<Object, BoxedUnit> subscriber =
         snapshots -> {
           for (Object snapshot : listOf(snapshots, Object.class)) {
             for (Product entry : listOf(call(snapshot, "executorPods"), Product.class)) {
               Object state = entry.productElement(1);
-              if (state.getClass().getSimpleName().matches("Pod(Running|Failed|Succeeded)")
-                  && call(call(call(state, "pod"), "getSpec"), "getNodeName")
-                      instanceof String node) {
-                started.accept(entry.productElement(0).toString(), node);
+              String id = entry.productElement(0).toString();
+              String phase = state.getClass().getSimpleName();
+              Object pod = call(state, "pod");
+              if (phase.matches("Pod(Running|Terminating)")
+                  && call(call(pod, "getMetadata"), "getDeletionTimestamp") != null) {
+                deleted.accept(id);
+              } else if (phase.matches("Pod(Running|Failed|Succeeded)")
+                  && call(call(pod, "getSpec"), "getNodeName") instanceof String node) {
+                started.accept(id, node);
               }
             }
           }

@@ -2,6 +2,7 @@ package dev.nimsum.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nimsum.executor.Executor;
 import dev.nimsum.executor.Incident;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
@@ -11,6 +12,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExecutorWatchTest {
+  @Test
+  void theSilenceOfAnEvictedPodIsNotHeldAgainstIt() {
+    ExecutorWatch evicting = new ExecutorWatch(1, Clock.SYSTEM);
+    evicting.onExecutorAdded(
+        new SparkListenerExecutorAdded(
+            0, "1", new ExecutorInfo("node", 1, scala.collection.immutable.Map$.MODULE$.empty())));
+    Executor executor = evicting.executors().get(0);
+    evicting.evicted("1");
+    evicting.report(new Incident(executor, Incident.Type.SILENT, "its heartbeats stopped"));
+    assertThat(evicting.takeIncidents())
+        .map(Incident::type)
+        .containsExactly(Incident.Type.CAME, Incident.Type.LET_GO);
+  }
+
   private final ExecutorWatch watch = new ExecutorWatch(1, () -> 0);
 
   @Test
