@@ -66,13 +66,6 @@ def flip_in_shuffle_file(folder):
     flip(os.open(found[0], os.O_RDWR), 100_000)
 
 
-def words_at(memory, at):
-    try:
-        return struct.unpack("8Q", os.pread(memory, 64, at))
-    except OSError:  # A thread that had yet to stop has given this page back.
-        return ()
-
-
 def flip_in_memory(pid):
     """Flips a bit wherever a sample of the heap holds the test's pattern: words in equal, odd steps."""
     os.kill(pid, signal.SIGSTOP)
@@ -82,7 +75,7 @@ def flip_in_memory(pid):
             for fields in map(str.split, maps):
                 start, end = (int(bound, 16) for bound in fields[0].split("-"))
                 for at in range(start, end, 16 * MB) if fields[1] == "rw-p" and len(fields) == 5 else ():
-                    words = words_at(memory, at)
+                    words = struct.unpack("8Q", os.pread(memory, 64, at))
                     steps = {(after - before) % 2**64 for before, after in zip(words, words[1:])}
                     if len(steps) == 1 and min(steps) % 2 == 1 and min(steps) > 2**40:
                         flip(memory, at)

@@ -152,13 +152,15 @@ public final class CheckText {
   Map<String, String> coverage() {
     Map<String, String> lines = new LinkedHashMap<>();
     CheckResult.Terms terms = check.terms();
-    lines.put(
-        "burn-in",
-        "%s of %s%s"
-            .formatted(
-                duration(Math.min(check.evidence().seconds(), (double) terms.durationSeconds())),
-                duration((double) terms.durationSeconds()),
-                terms.baseline() == null ? "" : ", against the baseline " + terms.baseline()));
+    if (check.evidence().seconds() > 0) {
+      lines.put(
+          "burn-in",
+          "%s of %s"
+              .formatted(
+                  duration(Math.min(check.evidence().seconds(), (double) terms.durationSeconds())),
+                  duration((double) terms.durationSeconds())));
+    }
+    Optional.ofNullable(terms.baseline()).ifPresent(baseline -> lines.put("baseline", baseline));
     terms.tests().forEach(test -> lines.put(test.name(), describe(test)));
     Optional.ofNullable(check.evidence().shuffle())
         .ifPresent(shuffle -> lines.put("shuffle", describe(shuffle)));

@@ -22,7 +22,7 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 import scala.reflect.ClassTag;
-import scala.runtime.AbstractFunction1;
+import scala.runtime.AbstractFunction2;
 import scala.runtime.BoxedUnit;
 
 /** Runs Spark jobs side by side, and queues each task's answer as it arrives. */
@@ -124,8 +124,10 @@ final class Jobs<A, R> implements AutoCloseable {
     }
   }
 
+  /** Spark wraps any other kind of function in a closure, and parses its bytecode for each job. */
   private static final class OnExecutor<A, R>
-      extends AbstractFunction1<scala.collection.Iterator<byte[]>, byte[]> implements Serializable {
+      extends AbstractFunction2<TaskContext, scala.collection.Iterator<byte[]>, byte[]>
+      implements Serializable {
     private final Task<A, R> task;
     private final LongAccumulator steps;
 
@@ -135,8 +137,7 @@ final class Jobs<A, R> implements AutoCloseable {
     }
 
     @Override
-    public byte[] apply(scala.collection.Iterator<byte[]> partition) {
-      TaskContext context = TaskContext.get();
+    public byte[] apply(TaskContext context, scala.collection.Iterator<byte[]> partition) {
       Runnable checkpoint =
           () -> {
             steps.add(1);

@@ -27,9 +27,9 @@ function drawPace() {
       { type: "value", min: -0.5, max: latest.tests.length - 0.5, show: false },
       { type: "category", position: "bottom", data: latest.tests.map((test) => test.name), axisLabel: { interval: 0 } },
     ],
-    yAxis: axis("percent", 32, { min: 0 }),
+    yAxis: axis("percent", 32, { min: 0, axisLine: { onZero: false } }),
     series: [
-      { type: "scatter", data: dots },
+      { type: "scatter", progressive: 0, data: dots },
       ...latest.tests.map(({ tolerance }, x) => dashed("", GREY, [-0.45, 0.45].map((side) => [x + side, 100 * (1 - tolerance)]))),
     ],
   });
