@@ -1,5 +1,8 @@
 package dev.nimsum.cli;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.nimsum.cli.console.ExitCode;
 import dev.nimsum.cli.console.Terminal;
 import dev.nimsum.cli.parse.Converters;
@@ -23,6 +26,8 @@ import dev.nimsum.storage.Location;
 import dev.nimsum.usage.UsageException;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -92,17 +97,20 @@ final class ScaleCommand extends SparkCommand<Sweep> {
       names = "--output",
       paramLabel = "DIR",
       order = 30,
-      required = true,
-      description = "A folder, local or at any Hadoop URI. An unfinished sweep there is continued.")
-  String output;
+      description =
+          "A folder, local or at any Hadoop URI. An unfinished sweep there is continued. Required unless --dry-run.")
+  @Nullable String output;
 
   @Override
-  String output() {
+  @Nullable String output() {
     return output;
   }
 
   @Override
   Run<Sweep> plan(SparkSettings settings, Monitor monitor) {
+    if (output == null && !dryRun) {
+      throw new UsageException("give --output, a folder for the sweep");
+    }
     SweepRequest request =
         new SweepRequest(
             mode,
@@ -114,7 +122,11 @@ final class ScaleCommand extends SparkCommand<Sweep> {
             kernel,
             counting.fault);
 
-    Location place = settings.locate(output);
+    // A dry run stores nothing, so any unused name will do.
+    Location place =
+        settings.locate(
+            requireNonNullElse(
+                output, FileUtils.getTempDirectory().toURI() + "nimsum-" + UUID.randomUUID()));
     ResultFolder<Sweep> folder =
         new ResultFolder<>(
             place,
@@ -138,7 +150,8 @@ final class ScaleCommand extends SparkCommand<Sweep> {
   boolean show(Sweep sweep, Terminal terminal) {
     explain(sweep.error(), terminal);
     boolean shown = print(sweep, out -> out.print(new SweepText(sweep)));
-    terminal.tell("the report is " + storageSettings().locate(output).resolve("report.html"));
+    terminal.tell(
+        "the report is " + storageSettings().locate(requireNonNull(output)).resolve("report.html"));
     return shown;
   }
 

@@ -60,6 +60,7 @@ class CommandsTest {
           check --shuffle lots | not a size
           check --shuffle 32 | 1k to 1t
           check --shuffle 0 --inject-fault record | is no drill of the tests that are to run
+          scale --mode weak | give --output
           check --hosts , | names no host
           check --hosts-file absent | No such file
           check --baseline absent | does not exist

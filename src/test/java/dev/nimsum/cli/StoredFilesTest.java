@@ -129,9 +129,7 @@ class StoredFilesTest {
         .isPositive()
         .isEqualTo(count.get("coreSeconds").asDouble() / 96);
     JsonNode sweep =
-        Cli.line(
-                "scale --mode strong -k 40 --cores 1,2 --repeats 3 --dry-run --json --output "
-                    + folder.resolve("new"))
+        Cli.line("scale --mode strong -k 40 --cores 1,2 --repeats 3 --dry-run --json")
             .expect(0)
             .json();
     assertThat(sweep.get("work").asLong()).isEqualTo(6L << 40);
