@@ -24,7 +24,10 @@ class S3IT {
   @BeforeAll
   static void startS3() throws Exception {
     hosts = TestHosts.start(folder, "target/spark-cloud", 1, "bare");
-    hosts.shell().with("AWS_EC2_METADATA_DISABLED", true);
+    hosts
+        .shell()
+        .with("AWS_EC2_METADATA_DISABLED", true)
+        .with("AWS_ENDPOINT_URL", "http://" + address(1) + ":8333");
     Files.writeString(
         folder.resolve("s3.json"),
         """
@@ -53,7 +56,6 @@ class S3IT {
     Files.writeString(
         folder.resolve("hosts.conf"),
         """
-        spark.hadoop.fs.s3a.endpoint http://%s:8333
         spark.hadoop.fs.s3a.endpoint.region us-east-1
         spark.hadoop.fs.s3a.path.style.access true
         spark.hadoop.fs.s3a.aws.credentials.provider org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider
@@ -61,8 +63,7 @@ class S3IT {
         spark.hadoop.fs.s3a.secret.key secret
         # As on EMR, this scheme has no AbstractFileSystem.
         spark.hadoop.fs.s3.impl org.apache.hadoop.fs.s3a.S3AFileSystem
-        """
-            .formatted(address(1)));
+        """);
   }
 
   @AfterAll

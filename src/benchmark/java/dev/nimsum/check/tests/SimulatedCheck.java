@@ -34,7 +34,17 @@ final class SimulatedCheck {
   private SimulatedCheck() {}
 
   /** Has its simulated core sleep for a task's time, and claims the steps that fit into it. */
-  private record Asleep(Standard standard, int weight) implements CoreTest {
+  private record Asleep(CoreTest real) implements CoreTest {
+    @Override
+    public Standard standard() {
+      return real.standard();
+    }
+
+    @Override
+    public int weight() {
+      return real.weight();
+    }
+
     @Override
     public Lap lap(Lap.Order order, Runnable checkpoint) {
       SimulatedCluster.sleep(order.seconds());
@@ -81,7 +91,7 @@ final class SimulatedCheck {
     List<HostTest> tests =
         HostTest.all().stream()
             .filter(CoreTest.class::isInstance)
-            .<HostTest>map(test -> new Asleep(test.standard(), ((CoreTest) test).weight()))
+            .<HostTest>map(test -> new Asleep((CoreTest) test))
             .toList();
     Plan plan =
         new Plan(
