@@ -52,7 +52,7 @@ final class TestJudge {
     double[] running =
         hosts.stream()
             .map(HostCase::seen)
-            .filter(seen -> seen.burnInSeconds() >= FEWEST_SECONDS)
+            .filter(this::sharedTheBurnIn)
             .mapToDouble(HostEvidence::runningShare)
             .toArray();
     healthyRunningShare =
@@ -124,7 +124,7 @@ final class TestJudge {
     HostEvidence seen = host.seen();
     boolean starved =
         test.isBurnIn()
-            && seen.burnInSeconds() >= FEWEST_SECONDS
+            && sharedTheBurnIn(seen)
             && seen.runningShare()
                 < healthyRunningShare
                     * Speeds.leastShare(criteria.tolerance(), seen.burnInSeconds());
@@ -140,6 +140,12 @@ final class TestJudge {
           true);
     }
     return starved;
+  }
+
+  /** Others are a control only for a host that was there at the same time. */
+  private boolean sharedTheBurnIn(HostEvidence seen) {
+    return seen.burnInSeconds()
+        >= Math.max(FEWEST_SECONDS, LEAST_PRESENCE * evidence.burnInSeconds - 1);
   }
 
   /** Says what is missing for a pass, unless the check's design leaves it out. */

@@ -87,6 +87,10 @@ class JudgeTest {
         Arguments.of(
             "one leaves early", new Checks(3).with(0, h -> h.leaves = 40), "incomplete [] []"),
         Arguments.of(
+            "one leaves after a busy start",
+            new Checks(3).with(0, h -> h.leaves = 9).with(0, h -> h.running = 0.5),
+            "incomplete [] []"),
+        Arguments.of(
             "one comes late", new Checks(3).with(0, h -> h.comes = 55), "incomplete [] []"),
         Arguments.of(
             "boxed",
