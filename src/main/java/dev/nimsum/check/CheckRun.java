@@ -1,5 +1,7 @@
 package dev.nimsum.check;
 
+import static java.util.Comparator.comparing;
+
 import dev.nimsum.check.hosts.Roster;
 import dev.nimsum.check.record.CheckResult;
 import dev.nimsum.check.tests.HostTest;
@@ -63,16 +65,28 @@ public final class CheckRun implements Run<CheckResult> {
       RollCall.hold(request.demand(), request.criteria().minHosts(), roster, cluster, session);
       for (HostTest test : request.plan().tests()) {
         test.run(session);
-        for (int repeat = 0; repeat < MOST_REPEATS && session.hasTime(); repeat++) {
-          observe(roster.attendance(false));
-          Set<String> suspects = judge.suspects(test.standard());
-          if (!suspects.isEmpty()) {
-            test.repeat(session, suspects);
-          }
-        }
+      }
+      // The burn-in last: should time run out, it is the one that can blame without a repeat.
+      for (HostTest test :
+          request.plan().tests().stream()
+              .sorted(comparing(one -> one.standard().isBurnIn()))
+              .toList()) {
+        measureSuspectsAgain(test, session);
       }
     }
     return result(null);
+  }
+
+  private void measureSuspectsAgain(HostTest test, Session session)
+      throws UnfinishedException, InterruptedException {
+    for (int repeat = 0; repeat < MOST_REPEATS && session.hasTime(); repeat++) {
+      observe(roster.attendance(false));
+      Set<String> suspects = judge.suspects(test.standard());
+      if (!suspects.isEmpty()) {
+        session.begin(test);
+        test.repeat(session, suspects);
+      }
+    }
   }
 
   private void observe(Observation seen) {

@@ -32,6 +32,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A check on a context that someone else owns. */
 class CheckRunTest extends SparkTest {
@@ -48,20 +50,7 @@ class CheckRunTest extends SparkTest {
       if (fails) {
         throw new IllegalStateException("broken");
       }
-      return new Load() {
-        @Override
-        public void step(Runnable checkpoint) {
-          LockSupport.parkNanos(1_000_000);
-        }
-
-        @Override
-        public void spoil(String drill) {}
-
-        @Override
-        public long[] answer() {
-          return new long[] {7};
-        }
-      };
+      return naps(1);
     }
 
     @Override
@@ -78,14 +67,62 @@ class CheckRunTest extends SparkTest {
     public void warmUp(Plan plan, Runnable checkpoint) {}
   }
 
+  /** Is right, and slow until it is given the longer tasks of a repeat. */
+  private record Dipping() implements CoreTest {
+    @Override
+    public Standard standard() {
+      return new Standard("dipping", "naps", Standard.Subject.CORE, 0);
+    }
+
+    @Override
+    public Load start(Plan plan, long seed, double seconds) {
+      return naps(seconds < 1 ? 100 : 1);
+    }
+
+    @Override
+    public Optional<Mismatch> compare(long seed, long steps, long[] answer) {
+      return Optional.empty();
+    }
+
+    @Override
+    public double workInAStep() {
+      return 1e6;
+    }
+
+    @Override
+    public void warmUp(Plan plan, Runnable checkpoint) {}
+  }
+
+  private static CoreTest.Load naps(long millis) {
+    return new CoreTest.Load() {
+      @Override
+      public void step(Runnable checkpoint) {
+        LockSupport.parkNanos(millis * 1_000_000);
+      }
+
+      @Override
+      public void spoil(String drill) {}
+
+      @Override
+      public long[] answer() {
+        return new long[] {7};
+      }
+    };
+  }
+
   private CheckResult run(int minHosts, HostTest... tests) throws Exception {
+    return run(minHosts, Map.of(), tests);
+  }
+
+  private CheckResult run(int minHosts, Map<String, Double> floors, HostTest... tests)
+      throws Exception {
     Plan plan =
         new Plan("id", List.of(tests), Duration.ofSeconds(2), 70 << 20, KernelChoice.AUTO, null);
     Criteria criteria =
         new Criteria(
             plan.standards(),
             0.2,
-            Map.of(),
+            floors,
             List.of(),
             minHosts,
             1,
@@ -119,6 +156,14 @@ class CheckRunTest extends SparkTest {
     assertThat(run(1, new Trivial(true)).hosts())
         .singleElement()
         .returns(List.of(Problem.FAILING), HostReport::problems);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3e7, HEALTHY", "1e12, UNHEALTHY"})
+  void aHostThatSeemsSlowIsMeasuredAgain(double floor, Health verdict) throws Exception {
+    CheckResult check = run(1, Map.of("dipping", floor), new Dipping());
+    assertThat(check.verdict()).isEqualTo(verdict);
+    assertThat(check.hosts().get(0).tests().get("dipping").seconds()).isGreaterThan(4);
   }
 
   @Test

@@ -9,7 +9,9 @@ import dev.nimsum.result.Mismatch;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.UnfinishedException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps every core at one test for that test's part of the duration. */
@@ -21,6 +23,9 @@ final class BurnIn {
   private static final double SHORTEST_SHARE = 0.15;
 
   private static final int MOST_RERUNS = 10;
+
+  /** Enough to outweigh a dip in a short check. In a long one, the burn-in itself does that. */
+  private static final int REPEAT_SECONDS = 3;
 
   private final CoreTest test;
   private final Session session;
@@ -73,6 +78,16 @@ final class BurnIn {
     }
   }
 
+  /** Keeps every core of some hosts at the test for a little longer. */
+  void prolong(Set<String> hosts) throws UnfinishedException, InterruptedException {
+    for (Session.Seat seat : session.seats()) {
+      if (hosts.contains(session.hostOf(seat.executor))) {
+        IntStream.range(0, seat.executor.slots()).forEach(core -> send(seat, REPEAT_SECONDS, true));
+      }
+    }
+    session.awaitAnswers(Session.GRACE.plusSeconds(REPEAT_SECONDS));
+  }
+
   /** Gives each core a task to run and one to wait, in few enough jobs for a large cluster. */
   private void feed() {
     double length = taskSeconds();
@@ -110,12 +125,16 @@ final class BurnIn {
       seconds = Math.max(seconds, length * SHORTEST_SHARE);
       seat.test = test.name();
       seat.timetable.add(start + seconds);
-      Lap.Order order =
-          new Lap.Order(
-              test, session.plan, ++seeds, seconds, Long.MAX_VALUE, drillFor(seat.executor));
-      session.courier.send(seat.executor, seconds, order, lap -> take(seat, order, lap));
+      send(seat, seconds, false);
     }
     return sent;
+  }
+
+  private void send(Session.Seat seat, double seconds, boolean repeat) {
+    Lap.Order order =
+        new Lap.Order(
+            test, session.plan, ++seeds, seconds, Long.MAX_VALUE, drillFor(seat.executor));
+    session.courier.send(seat.executor, seconds, order, lap -> take(seat, order, lap, repeat));
   }
 
   private @Nullable String drillFor(Executor executor) {
@@ -130,7 +149,7 @@ final class BurnIn {
     return struck ? session.plan.drill() : null;
   }
 
-  private void take(Session.Seat seat, Lap.Order order, Lap lap) {
+  private void take(Session.Seat seat, Lap.Order order, Lap lap, boolean repeat) {
     String host = session.hostOf(seat.executor);
     String id = seat.executor.id();
     seat.timetable.answered(session.now());
@@ -145,7 +164,7 @@ final class BurnIn {
             lap.cost(),
             lap.busySeconds(),
             lap.part(),
-            false));
+            repeat));
     lap.compare(order)
         .map(wrong -> wrong.on(host, id, lap.cost().cpus()))
         .ifPresent(

@@ -4,6 +4,7 @@ import dev.nimsum.check.record.TestReport;
 import dev.nimsum.result.Mismatch;
 import dev.nimsum.spark.UnfinishedException;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,5 +57,11 @@ public interface CoreTest extends HostTest {
   @Override
   default void run(Session session) throws UnfinishedException, InterruptedException {
     new BurnIn(this, session).run();
+  }
+
+  @Override
+  default void repeat(Session session, Set<String> hosts)
+      throws UnfinishedException, InterruptedException {
+    new BurnIn(this, session).prolong(hosts);
   }
 }

@@ -31,7 +31,7 @@ record DiskTest() implements HostTest {
 
   @Override
   public void run(Session session) throws UnfinishedException, InterruptedException {
-    session.begin(this, session.now(), 0, 0);
+    session.begin(this);
     measure(session, session.onePerHost().keySet(), false);
   }
 

@@ -27,9 +27,8 @@ public interface HostTest extends Serializable {
 
   void run(Session session) throws UnfinishedException, InterruptedException;
 
-  /** Measures again the hosts that seemed slow. A burn-in is long enough to do without. */
-  default void repeat(Session session, Set<String> hosts)
-      throws UnfinishedException, InterruptedException {}
+  /** Measures again the hosts that seemed slow, once every test has run. */
+  void repeat(Session session, Set<String> hosts) throws UnfinishedException, InterruptedException;
 
   default String name() {
     return standard().test();

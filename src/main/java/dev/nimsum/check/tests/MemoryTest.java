@@ -13,6 +13,7 @@ import java.lang.management.MemoryType;
 import java.lang.ref.SoftReference;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -40,10 +41,23 @@ record MemoryTest() implements CoreTest {
   @Override
   public void run(Session session) throws UnfinishedException, InterruptedException {
     CoreTest.super.run(session);
+    releaseHeaps(session);
+  }
+
+  @Override
+  public void repeat(Session session, Set<String> hosts)
+      throws UnfinishedException, InterruptedException {
+    CoreTest.super.repeat(session, hosts);
+    releaseHeaps(session);
+  }
+
+  private static void releaseHeaps(Session session)
+      throws UnfinishedException, InterruptedException {
     session
         .seats()
         .forEach(
             seat -> session.courier.send(seat.executor, 1, checkpoint -> release(), done -> {}));
+    session.awaitAnswers(Session.GRACE);
   }
 
   @Override

@@ -30,7 +30,7 @@ record NetworkTest() implements HostTest {
 
   @Override
   public void run(Session session) throws UnfinishedException, InterruptedException {
-    session.begin(this, session.now(), 0, 0);
+    session.begin(this);
     SparkSettings settings = session.cluster.settings();
     if (!requireNonNullElse(settings.get("spark.shuffle.manager"), "sort")
         .matches("(tungsten-)?sort|.*\\.SortShuffleManager")) {

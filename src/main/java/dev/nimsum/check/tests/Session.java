@@ -112,7 +112,12 @@ public final class Session implements AutoCloseable {
     return !seats.isEmpty();
   }
 
-  /** Starts a test. {@code seconds} and {@code taskSeconds} are 0 outside the burn-in. */
+  /** Starts a test that takes as long as it needs, or returns to an earlier one. */
+  public void begin(HostTest test) {
+    begin(test, now(), 0, 0);
+  }
+
+  /** Starts a test's part of the burn-in. */
   void begin(HostTest test, double at, double seconds, double taskSeconds) {
     clock = requireNonNullElse(clock, cluster.clock().start());
     activity = test.name();

@@ -37,7 +37,8 @@ public final class Evidence implements Consumer<Observation> {
   @Override
   public void accept(Observation seen) {
     if (seen instanceof Observation.Sample sample) {
-      if (phases.getOrDefault(sample.test(), phase).seconds() > 0) {
+      // Hosts are a control for each other's time only while all of them work.
+      if (!sample.repeat() && phases.getOrDefault(sample.test(), phase).seconds() > 0) {
         answeringSeconds +=
             Math.min(Math.max(0, sample.at() - burnInSeconds), 2 * phase.taskSeconds());
         burnInSeconds = Math.max(burnInSeconds, sample.at());
@@ -58,7 +59,7 @@ public final class Evidence implements Consumer<Observation> {
       links.add(transfer);
     } else if (seen instanceof Observation.Phase next) {
       phase = next;
-      phases.put(next.test(), next);
+      phases.putIfAbsent(next.test(), next);
     } else if (seen instanceof Observation.Note note) {
       notes
           .computeIfAbsent(note.text(), text -> new TreeSet<>())

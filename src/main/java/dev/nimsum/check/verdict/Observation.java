@@ -48,7 +48,10 @@ public sealed interface Observation {
 
   record Event(Incident incident, double at) implements Observation {}
 
-  /** A test begins. In a burn-in, it is to take {@code seconds} in tasks of {@code taskSeconds}. */
+  /**
+   * A test begins, or is returned to. In a burn-in, it is to take {@code seconds} in tasks of
+   * {@code taskSeconds}.
+   */
   record Phase(String test, double at, double seconds, double taskSeconds) implements Observation {}
 
   /**

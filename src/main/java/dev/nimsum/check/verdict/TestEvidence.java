@@ -58,10 +58,12 @@ final class TestEvidence {
     allocatedBytes += (double) cost.allocatedBytes();
     repeated |= sample.repeat();
 
-    double middle = (sample.at() - sample.busySeconds() / 2 - phase.at()) / phase.seconds();
-    int point = (int) Math.max(0, Math.min(workByPoint.length - 1, middle * workByPoint.length));
-    workByPoint[point] += sample.work();
-    secondsByPoint[point] += cost.seconds();
+    if (!sample.repeat()) {
+      double middle = (sample.at() - sample.busySeconds() / 2 - phase.at()) / phase.seconds();
+      int point = (int) Math.max(0, Math.min(workByPoint.length - 1, middle * workByPoint.length));
+      workByPoint[point] += sample.work();
+      secondsByPoint[point] += cost.seconds();
+    }
 
     TestReport.Part part = sample.part();
     if (part != null && (parts.size() < MOST_PARTS || parts.containsKey(part.name()))) {

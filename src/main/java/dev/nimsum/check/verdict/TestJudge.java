@@ -61,12 +61,10 @@ final class TestJudge {
             : criteria.slowDrill() ? 1 : 0;
   }
 
-  /** Returns the hosts that seem slow in a test which must measure again before it blames. */
+  /** Returns the hosts that seem slow, unless lost time explains it, which no repeat gives back. */
   Set<String> suspects() {
     return hosts.stream()
-        .filter(
-            host ->
-                !test.isBurnIn() && speeds.of(host).stream().anyMatch(Speeds.Comparison::isSlow))
+        .filter(host -> seemsSlow(host) && !isStarved(host.seen()))
         .map(HostCase::name)
         .collect(toSet());
   }
@@ -93,7 +91,9 @@ final class TestJudge {
                         .orElseThrow());
     Optional<String> gap = gapIn(host);
     gap.ifPresent(host::doubt);
-    if (!isStarved(host) && pace != null && gap.isEmpty()) {
+    if (isStarved(host.seen())) {
+      host.charge(test.test(), Problem.SLOW, starvation(host.seen()), true);
+    } else if (pace != null && gap.isEmpty()) {
       comparisons.stream()
           .filter(Speeds.Comparison::isSlow)
           .forEach(
@@ -119,27 +119,24 @@ final class TestJudge {
             seen.parts()));
   }
 
-  /** Charges a host that lost its time in the burn-in. That takes no peer with the same CPU. */
-  private boolean isStarved(HostCase host) {
-    HostEvidence seen = host.seen();
-    boolean starved =
-        test.isBurnIn()
-            && sharedTheBurnIn(seen)
-            && seen.runningShare()
-                < healthyRunningShare
-                    * Speeds.leastShare(criteria.tolerance(), seen.burnInSeconds());
-    if (starved) {
-      host.charge(
-          test.test(),
-          Problem.SLOW,
-          "it was paused or waited for a CPU %s of its %s in the burn-in, against %s on a healthy host"
-              .formatted(
-                  percent(1 - seen.runningShare()),
-                  duration(seen.burnInSeconds()),
-                  percent(1 - healthyRunningShare)),
-          true);
-    }
-    return starved;
+  private boolean seemsSlow(HostCase host) {
+    return speeds.of(host).stream().anyMatch(Speeds.Comparison::isSlow);
+  }
+
+  /** Tells whether a host lost its time in the burn-in. That takes no peer with the same CPU. */
+  private boolean isStarved(HostEvidence seen) {
+    return test.isBurnIn()
+        && sharedTheBurnIn(seen)
+        && seen.runningShare()
+            < healthyRunningShare * Speeds.leastShare(criteria.tolerance(), seen.burnInSeconds());
+  }
+
+  private String starvation(HostEvidence seen) {
+    return "it was paused or waited for a CPU %s of its %s in the burn-in, against %s on a healthy host"
+        .formatted(
+            percent(1 - seen.runningShare()),
+            duration(seen.burnInSeconds()),
+            percent(1 - healthyRunningShare));
   }
 
   /** Others are a control only for a host that was there at the same time. */
@@ -174,7 +171,7 @@ final class TestJudge {
     boolean repeated = seen.repeated || (isOfLinks() && evidence.links.wasRepeated(host.name()));
     return Optional.of(
             "it seemed slow in the " + test.test() + " test, and could not be measured again")
-        .filter(why -> !repeated && speeds.of(host).stream().anyMatch(Speeds.Comparison::isSlow));
+        .filter(why -> !repeated && seemsSlow(host));
   }
 
   private String whyUnjudged(HostCase host) {

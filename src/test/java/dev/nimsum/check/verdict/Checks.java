@@ -117,6 +117,19 @@ public final class Checks {
     return this;
   }
 
+  /** Measures a host again for six seconds, in every test of the burn-in. */
+  public Checks repeat(String host, double speed) {
+    Cost cost = new Cost(6, 6, 0, 0, 0, List.of(0));
+    tests.stream()
+        .filter(Standard::isBurnIn)
+        .map(
+            test ->
+                new Observation.Sample(
+                    test.test(), host, host, seconds + 30, 6 * RATE * speed, cost, 6, null, true))
+        .forEach(more::add);
+    return this;
+  }
+
   public CheckResult judge() {
     Evidence evidence = new Evidence();
     evidence.accept(

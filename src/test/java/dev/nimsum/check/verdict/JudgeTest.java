@@ -48,6 +48,10 @@ class JudgeTest {
     return checks.with(it -> it.baseline = new Checks(it.hosts.size()).judge().hosts());
   }
 
+  private static Checks dip(int seconds) {
+    return new Checks(3).with(it -> it.seconds = seconds).with(1, host -> host.speed = 0.55);
+  }
+
   static Stream<Arguments> cases() {
     return Stream.of(
         Arguments.of("all are fit", new Checks(3), "healthy [] []"),
@@ -55,6 +59,14 @@ class JudgeTest {
             "slower cycles", new Checks(3).with(1, h -> h.speed = 0.7), "unhealthy [h1] []"),
         Arguments.of(
             "within the tolerance", new Checks(3).with(1, h -> h.speed = 0.85), "healthy [] []"),
+        Arguments.of("a dip in a short check", dip(9).repeat("h1", 1), "healthy [] []"),
+        Arguments.of("a dip that lasts", dip(9).repeat("h1", 0.55), "unhealthy [h1] []"),
+        Arguments.of(
+            "fast again once it has cooled", dip(600).repeat("h1", 1), "unhealthy [h1] []"),
+        Arguments.of(
+            "a repeat gives no lost time back",
+            new Checks(3).with(it -> it.seconds = 9).with(1, h -> h.running = 0.7).repeat("h1", 1),
+            "unhealthy [h1] []"),
         Arguments.of("one of two", new Checks(2).with(1, h -> h.speed = 0.75), "unhealthy [h1] []"),
         Arguments.of(
             "two of three are slow",
