@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.result.CountResult;
 import dev.nimsum.scaling.Sweep;
 import dev.nimsum.storage.Json;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -33,6 +34,7 @@ import picocli.CommandLine.Model.OptionSpec;
 class ReleaseTest {
   private static final Path RELEASED = Path.of("src/test/resources/released");
   private static final Path SECOND = RELEASED.resolve("16dacdb");
+  private static final Path THIRD = RELEASED.resolve("d295d44");
   private static final Path STORED = Path.of("src/test/resources/format-1");
 
   /** Of prose, and of what depends on the clock or the machine, only the type is promised. */
@@ -44,29 +46,37 @@ class ReleaseTest {
 
   @TempDir Path folder;
 
-  private static List<String> recorded(String file) throws IOException {
-    return ListUtils.union(
-        Files.readAllLines(RELEASED.resolve(file)), Files.readAllLines(SECOND.resolve(file)));
+  private static List<String> recorded(String name) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (Path release : List.of(RELEASED, SECOND, THIRD)) {
+      Path file = release.resolve(name);
+      lines.addAll(Files.exists(file) ? Files.readAllLines(file) : List.of());
+    }
+    assertThat(lines).isNotEmpty();
+    return lines;
   }
 
-  static Stream<Arguments> commands() throws IOException {
-    return MAPPER
-        .readerFor(JsonNode.class)
-        .<JsonNode>readValues(String.join("\n", recorded("commands.jsonl")))
-        .readAll()
-        .stream()
-        .map(
-            run ->
-                Arguments.of(run.get("line").asText(), run.get("code").asInt(), run.get("json")));
+  static List<Arguments> commands() throws IOException {
+    List<Arguments> commands = new ArrayList<>();
+    for (Path release : List.of(RELEASED, SECOND, THIRD)) {
+      for (String line : Files.readAllLines(release.resolve("commands.jsonl"))) {
+        JsonNode run = MAPPER.readTree(line);
+        commands.add(
+            Arguments.of(
+                run.get("line").asText(), run.get("code").asInt(), run.get("json"), release));
+      }
+    }
+    return commands;
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("commands")
-  void aCommandKeepsItsExitCodeAndItsFields(String line, int code, JsonNode json)
+  void aCommandKeepsItsExitCodeAndItsFields(String line, int code, JsonNode json, Path release)
       throws IOException {
     String place = folder.toRealPath().toString();
-    FileUtils.copyDirectory(STORED.toFile(), folder.toFile());
-    FileUtils.copyDirectory(SECOND.toFile(), folder.toFile());
+    for (Path files : release.equals(THIRD) ? List.of(THIRD) : List.of(STORED, SECOND)) {
+      FileUtils.copyDirectory(files.toFile(), folder.toFile());
+    }
     String out = Cli.line(line.replace("DIR", place) + " --json").expect(code).out();
     if (json.isNull()) {
       assertThat(out).isEmpty();
@@ -78,16 +88,38 @@ class ReleaseTest {
   }
 
   @Test
-  void aStoredSweepIsWrittenAgainWithAllItsFields() throws IOException {
-    JsonNode stored = Json.parse(Files.readString(STORED.resolve("sweep/results.json")));
+  void aStoredCountOpensWholeAndItsLedgerIsResumed() throws IOException {
+    FileUtils.copyDirectory(THIRD.toFile(), folder.toFile());
+    JsonNode stored = Json.parse(Files.readString(folder.resolve("count.json")));
+    assertThat(Cli.run("verify", folder.resolve("count.json"), "--json").expect(0).json())
+        .isEqualTo(stored);
+    assertHolds(Json.parse(Json.write(CountResult.read(stored))), stored, "", "");
+    assertThat(
+            Cli.run("count", "-k", 25, "--ledger", folder.resolve("ledger"), "--json")
+                .expect(0)
+                .field("/resumed"))
+        .isEqualTo(stored.get("tested").asText());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"../format-1", "d295d44"})
+  void aStoredSweepIsWrittenAgainWithAllItsFields(String release) throws IOException {
+    JsonNode stored =
+        Json.parse(Files.readString(RELEASED.resolve(release + "/sweep/results.json")));
     assertHolds(Json.parse(Json.write(Sweep.read(stored))), stored, "", "");
   }
 
   @ParameterizedTest
-  @CsvSource({"healthy, 0", "slow, 4", "link, 4", "wrong, 3"})
+  @CsvSource({
+    "16dacdb/healthy, 0",
+    "16dacdb/slow, 4",
+    "16dacdb/link, 4",
+    "16dacdb/wrong, 3",
+    "d295d44/check, 0"
+  })
   void aStoredCheckOpensWholeKeepsItsVerdictAndServesAsABaseline(String name, int code)
       throws IOException {
-    Path check = SECOND.resolve(name);
+    Path check = RELEASED.resolve(name);
     JsonNode stored = Json.parse(Files.readString(check.resolve("results.json")));
     assertThat(Cli.run("verify", check, "--json").expect(code).json()).isEqualTo(stored);
     CheckResult read = CheckResult.read(stored);
