@@ -846,8 +846,8 @@
               </dependency>
             </dependencies>
             <configuration>
-              <targetClasses>dev.nimsum.kernel.*,dev.nimsum.range.*,dev.nimsum.exact.*,dev.nimsum.audit.*,dev.nimsum.result.Verdict</targetClasses>
-              <targetTests>dev.nimsum.kernel.*Test,dev.nimsum.range.*Test,dev.nimsum.exact.*Test,dev.nimsum.audit.*Test</targetTests>
+              <targetClasses>dev.nimsum.kernel.*,dev.nimsum.range.*,dev.nimsum.exact.*,dev.nimsum.count.Audit,dev.nimsum.count.Findings*,dev.nimsum.count.Probes,dev.nimsum.count.Troubles*,dev.nimsum.count.Executor*,dev.nimsum.store.Verdict</targetClasses>
+              <targetTests>dev.nimsum.kernel.*Test,dev.nimsum.range.*Test,dev.nimsum.exact.*Test,dev.nimsum.count.AuditTest</targetTests>
               <jvmArgs>--add-modules=jdk.incubator.vector,-Xmx1g</jvmArgs>
               <parseSurefireArgLine>false</parseSurefireArgLine>
               <outputFormats>HTML,CSV</outputFormats>

@@ -5,20 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.nimsum.cli.Main;
 import dev.nimsum.count.CountJob;
 import dev.nimsum.count.CountRequest;
+import dev.nimsum.count.CountResult;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.count.Search;
 import dev.nimsum.exact.ExactCount;
 import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
-import dev.nimsum.result.CountResult;
-import dev.nimsum.result.Mismatch;
-import dev.nimsum.result.Verdict;
-import dev.nimsum.run.Application;
 import dev.nimsum.spark.Cluster;
+import dev.nimsum.spark.LiveSpark;
 import dev.nimsum.spark.Monitor;
-import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.storage.Json;
-import dev.nimsum.task.Workload;
+import dev.nimsum.spark.Spark;
+import dev.nimsum.store.Json;
+import dev.nimsum.store.Verdict;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -75,7 +75,10 @@ public final class Nimsum {
     StringWriter said = new StringWriter();
     PrintWriter err =
         new PrintWriter(new TeeWriter(said, new OutputStreamWriter(System.err, UTF_8)), true);
-    int code = Main.runOn(spark, words.toArray(String[]::new), new PrintWriter(out), err);
+    int code;
+    try (Spark borrowed = LiveSpark.borrow(spark)) {
+      code = Main.runOn(borrowed, words.toArray(String[]::new), new PrintWriter(out), err);
+    }
     String printed = out.toString();
     return new Outcome(
         code,
@@ -102,17 +105,17 @@ public final class Nimsum {
    */
   public static Result count(JavaSparkContext spark, BigInteger from, BigInteger to)
       throws InterruptedException {
-    Workload scan = new Workload(Family.CLASSIC, Strategy.SCAN, KernelChoice.AUTO);
-    CountRequest request = new CountRequest("api", new Range(from, to), scan, null, 0, null);
+    Search scan = new Search(Family.CLASSIC, Strategy.SCAN, KernelChoice.AUTO);
+    CountRequest request = new CountRequest("api", new Range(from, to), scan, null, 0, null, null);
     Monitor silent = new Monitor() {};
-    CountJob job =
-        new CountJob(request, Application.environmentOf(SparkSettings.of(spark)), silent);
-    try (Cluster cluster = Cluster.borrow(spark, ChronoUnit.FOREVER.getDuration(), silent)) {
-      CountResult result = job.run(cluster);
+    try (Spark borrowed = LiveSpark.borrow(spark)) {
+      CountResult result =
+          new CountJob(request, borrowed.settings(), silent)
+              .run(new Cluster(borrowed, true, ChronoUnit.FOREVER.getDuration(), silent));
       if (result.verdict() == Verdict.INCOMPLETE) {
         throw new IllegalStateException(result.status().error());
       }
-      List<String> wrong = result.evidence().mismatches().stream().map(Mismatch::describe).toList();
+      List<String> wrong = result.details().mismatches().stream().map(Mismatch::describe).toList();
       return new Result(result.totals().count(), result.totals().expected(), wrong);
     }
   }

@@ -23,37 +23,27 @@ class ArchitectureTest {
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("dev.nimsum");
 
-  /** Each package, and all it may use but the JDK and usage. Capitals stand for libraries. */
+  /** Each package, and all it may use but the JDK and base. Capitals stand for libraries. */
   private static final String ALLOWED =
       """
-      usage:
+      base: Commons
       game:
       range:
       exact: range
       kernel: range
-      storage: Hadoop Jackson Commons
-      ledger: range storage
-      executor: Commons
-      spark: executor storage Netty Spark Hadoop Jackson Commons Log4j
-      result: executor range exact kernel storage Jackson Commons
-      task: executor range kernel result spark Spark Commons
-      audit: executor range exact kernel result spark task Commons
-      run: storage result spark Spark Jackson Commons
-      count: executor range exact kernel storage ledger spark result task audit run Commons
-      check.record: storage result Jackson
-      check.verdict: executor storage result audit check.record Jackson Commons
-      check.hosts: executor spark result check.record check.verdict Commons
-      check.tests: executor range exact kernel spark result task count check.record check.verdict \
-      check.hosts Spark Commons
-      check: kernel storage spark result run check.record check.verdict check.hosts check.tests
-      scaling: range exact kernel storage spark result task run count Jackson Commons
-      report: game range kernel storage result task count check.record scaling Commons
-      submit: storage spark Jackson Spark Commons Picocli
-      cli.parse: game range storage spark check.verdict check.tests Spark Commons Picocli
-      cli.console: game spark result check.record Log4j
-      cli: game range exact kernel storage spark result task run count check scaling report submit \
-      check.record check.verdict check.tests cli.parse cli.console Spark Jackson Commons Picocli
-      nimsum: range exact kernel storage spark result task run count cli Spark Commons
+      store: range Hadoop Jackson Commons
+      spark: kernel store Netty Spark Hadoop Jackson Commons Log4j
+      count: range exact kernel store spark Jackson Commons
+      check.verdict: store spark count Jackson Commons
+      check.workload: range exact kernel spark count check check.verdict Commons
+      check: kernel store spark count check.verdict check.workload Commons
+      scale: range exact kernel store spark count Jackson Commons
+      report: game range kernel store spark count check.verdict scale Commons
+      submit: store spark Jackson Spark Commons Picocli
+      cli.parse: game range store spark check.verdict check.workload Spark Commons Picocli
+      cli: game range exact kernel store spark count check check.verdict check.workload scale \
+      report submit cli.parse Spark Jackson Commons Log4j Picocli
+      nimsum: range exact kernel store spark count cli Spark Commons
       """;
 
   private static final Map<String, String> LIBRARIES =
@@ -88,7 +78,7 @@ class ArchitectureTest {
           .map(dependency -> dependency.getTargetClass().getBaseComponentType())
           .filter(used -> !used.isEquivalentTo(Internal.class))
           .map(used -> shortName(used.getPackageName()))
-          .filter(used -> !used.matches("usage|(javax?|(com\\.)?sun|jdk|org\\.jspecify)\\..*"))
+          .filter(used -> !used.matches("base|(javax?|(com\\.)?sun|jdk|org\\.jspecify)\\..*"))
           .filter(used -> !rows.get(name).contains(used))
           .forEach(used -> breaches.add(type.getName() + " uses " + used));
     }
@@ -159,5 +149,13 @@ class ArchitectureTest {
     assertThat(CLASSES.stream().flatMap(type -> type.getCodeUnitCallsFromSelf().stream()))
         .extracting(call -> call.getTarget().getRawReturnType().getName())
         .doesNotContain("scala.collection.Seq");
+  }
+
+  @Test
+  void nothingInTheProductLooksLikeATest() {
+    assertThat(CLASSES)
+        .extracting(JavaClass::getName)
+        .isNotEmpty()
+        .noneMatch(name -> name.matches(".*Test|.*\\.tests?\\..*"));
   }
 }

@@ -3,7 +3,7 @@ package dev.nimsum;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.nimsum.storage.Json;
+import dev.nimsum.store.Json;
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Running;
 import dev.nimsum.testing.Shell;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.nimsum.base.Daemons;
 import dev.nimsum.cli.Main;
-import dev.nimsum.spark.Daemons;
-import dev.nimsum.storage.Json;
+import dev.nimsum.store.Json;
 import dev.nimsum.testing.SparkTest;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,6 +40,8 @@ class NimsumTest extends SparkTest {
     while (jsc().statusTracker().getActiveStageIds().length == 0) {
       Thread.sleep(10);
     }
+    // The first tasks are over in a moment.
+    Thread.sleep(1000);
     caller.interrupt();
     assertThatThrownBy(years::get).hasCauseInstanceOf(InterruptedException.class);
     while (jsc().statusTracker().getActiveJobIds().length > 0) {

@@ -1,8 +1,9 @@
 package dev.nimsum.benchmark;
 
-import dev.nimsum.spark.Cluster;
+import dev.nimsum.spark.LiveSpark;
 import dev.nimsum.spark.Master;
 import dev.nimsum.spark.Monitor;
+import dev.nimsum.spark.Spark;
 import dev.nimsum.spark.SparkSettings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -75,19 +76,6 @@ public final class SimulatedCluster implements ExternalClusterManager {
   /** Returns the speed of the calling task's host. */
   public static double speed() {
     return new SplittableRandom(core().host).nextDouble(1 - SPREAD, 1 + SPREAD);
-  }
-
-  public static SparkSettings settingsFor(int cores) {
-    System.setProperty("spark.ui.enabled", "false");
-    System.setProperty("spark.submit.deployMode", "client");
-    // These hosts send no heartbeats.
-    System.setProperty("spark.executor.heartbeatInterval", "1h");
-    System.setProperty("spark.network.timeout", "2h");
-    return SparkSettings.of(new Master("simulated:" + cores)).named("simulation");
-  }
-
-  public static Cluster start(SparkSettings settings) throws Exception {
-    return Cluster.start(settings, Duration.ofMinutes(2), Duration.ofMinutes(2), new Monitor() {});
   }
 
   /** Only the time that finished tasks were due counts as busy. */
@@ -294,5 +282,18 @@ public final class SimulatedCluster implements ExternalClusterManager {
     public void
         org$apache$spark$scheduler$SchedulerBackend$_setter_$org$apache$spark$scheduler$SchedulerBackend$$appId_$eq(
             String id) {}
+  }
+
+  /** Starts a context on so many cores. */
+  public static Spark start(int cores) throws Exception {
+    System.setProperty("spark.ui.enabled", "false");
+    System.setProperty("spark.submit.deployMode", "client");
+    // These hosts send no heartbeats.
+    System.setProperty("spark.executor.heartbeatInterval", "1h");
+    System.setProperty("spark.network.timeout", "2h");
+    return LiveSpark.start(
+        SparkSettings.of(new Master("simulated:" + cores)).named("simulation"),
+        Duration.ofMinutes(2),
+        new Monitor() {});
   }
 }

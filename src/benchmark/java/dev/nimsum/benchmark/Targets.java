@@ -2,8 +2,8 @@ package dev.nimsum.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.nimsum.result.Figures;
-import dev.nimsum.storage.Json;
+import dev.nimsum.base.Figures;
+import dev.nimsum.store.Json;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

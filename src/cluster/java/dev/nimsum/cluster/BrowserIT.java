@@ -2,16 +2,16 @@ package dev.nimsum.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.verdict.Checks;
 import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.count.Problem;
 import dev.nimsum.report.CheckHistory;
 import dev.nimsum.report.SweepPage;
-import dev.nimsum.result.Problem;
-import dev.nimsum.scaling.Mode;
-import dev.nimsum.scaling.Setting;
-import dev.nimsum.scaling.Sweep;
-import dev.nimsum.scaling.Sweeps;
+import dev.nimsum.scale.Mode;
+import dev.nimsum.scale.Setting;
+import dev.nimsum.scale.Sweep;
+import dev.nimsum.scale.Sweeps;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

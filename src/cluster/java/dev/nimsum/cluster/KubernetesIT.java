@@ -2,7 +2,7 @@ package dev.nimsum.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nimsum.storage.Json;
+import dev.nimsum.store.Json;
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Running;
 import dev.nimsum.testing.Shell;

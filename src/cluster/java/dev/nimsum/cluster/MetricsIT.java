@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nimsum.check.verdict.Checks;
 import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.count.Problem;
 import dev.nimsum.report.Metrics;
-import dev.nimsum.result.Problem;
 import dev.nimsum.testing.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.nimsum.check;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.tests.Plan;
+import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.verdict.Criteria;
+import dev.nimsum.check.workload.Plan;
 import dev.nimsum.spark.Demand;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.nimsum.check;
 
-import dev.nimsum.check.hosts.Roster;
-import dev.nimsum.check.tests.Session;
+import dev.nimsum.check.workload.Session;
 import dev.nimsum.spark.Cluster;
 import dev.nimsum.spark.Demand;
 import dev.nimsum.spark.UnfinishedException;

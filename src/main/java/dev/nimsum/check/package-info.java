@@ -1,4 +1,4 @@
-/** A check, from the list of hosts to the stored verdict. Start reading at CheckRun. */
+/** A check, from the list of hosts to the stored verdict. Start reading at CheckJob. */
 @Internal
 @NullMarked
 package dev.nimsum.check;

@@ -1,19 +1,20 @@
 package dev.nimsum.cli;
 
-import static dev.nimsum.result.Figures.printable;
+import static dev.nimsum.base.Figures.printable;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.nimsum.base.Figures;
+import dev.nimsum.base.UsageException;
+import dev.nimsum.check.CheckJob;
 import dev.nimsum.check.CheckRequest;
-import dev.nimsum.check.CheckRun;
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.tests.HostTest;
-import dev.nimsum.check.tests.Plan;
+import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.verdict.Criteria;
 import dev.nimsum.check.verdict.DrainPolicy;
+import dev.nimsum.check.verdict.HostReport;
 import dev.nimsum.check.verdict.Judge;
-import dev.nimsum.cli.console.ExitCode;
-import dev.nimsum.cli.console.Terminal;
+import dev.nimsum.check.workload.Plan;
+import dev.nimsum.check.workload.Workload;
 import dev.nimsum.cli.parse.CheckOptions;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.cli.parse.HostNames;
@@ -22,13 +23,10 @@ import dev.nimsum.report.CheckHistory;
 import dev.nimsum.report.CheckText;
 import dev.nimsum.report.JUnitXml;
 import dev.nimsum.report.Metrics;
-import dev.nimsum.result.Figures;
-import dev.nimsum.run.ResultFolder;
-import dev.nimsum.run.Run;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.storage.Location;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.store.Location;
+import dev.nimsum.store.ResultStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,77 +39,38 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-@CommandLine.Command(
-    name = "check",
-    description = "Test each host's cores, memory, disks and links, and give it a verdict.",
-    footer = {
-      "%nExamples:",
-      "  nimsum check",
-      "  nimsum check --duration 10m --baseline first --output tonight",
-      "  submit --master spark://HOST:7077 -- check --hosts-file conf/workers"
-    })
-final class CheckCommand extends SparkCommand<CheckResult> {
-  @Option(
-      names = "--duration",
-      paramLabel = "TIME",
-      order = 1,
-      description =
-          "How long to test cores and memory, such as 90, 10m, 1h30m or 2d; at most 30 days. Default: 1m.")
+@CommandLine.Command(name = "check")
+final class CheckCommand extends SparkCommand<CheckResult, CheckJob> {
+  @Option(names = "--duration", paramLabel = "TIME", order = 1)
   Duration duration = Duration.ofMinutes(1);
 
-  @Option(
-      names = "--hosts",
-      paramLabel = "NAME,NAME",
-      order = 2,
-      description = "Hosts that must come.")
+  @Option(names = "--hosts", paramLabel = "NAME,NAME", order = 2)
   List<HostNames> hosts = new ArrayList<>();
 
   @Option(
       names = "--hosts-file",
       paramLabel = "FILE",
       order = 3,
-      converter = Converters.HostsFile.class,
-      description = "The same from a file, a name on each line.")
+      converter = Converters.HostsFile.class)
   @Nullable HostNames hostsFile;
 
-  @Option(
-      names = "--min-hosts",
-      paramLabel = "N",
-      order = 4,
-      converter = Converters.Positive.class,
-      description = "Wait for N hosts, and do not pass with fewer. Default: 1.")
+  @Option(names = "--min-hosts", paramLabel = "N", order = 4, converter = Converters.Positive.class)
   int minHosts = 1;
 
-  @Option(
-      names = "--min-cores",
-      paramLabel = "N",
-      order = 5,
-      converter = Converters.Positive.class,
-      description = "Wait for N cores, and do not pass with fewer. Default: 1.")
+  @Option(names = "--min-cores", paramLabel = "N", order = 5, converter = Converters.Positive.class)
   int minCores = 1;
 
-  @Option(
-      names = "--baseline",
-      paramLabel = "URI",
-      order = 6,
-      description = "An earlier check, whose rates the hosts must keep up.")
+  @Option(names = "--baseline", paramLabel = "URI", order = 6)
   @Nullable String baseline;
 
   @Option(
       names = "--tolerance",
       paramLabel = "PERCENT",
       order = 7,
-      converter = Converters.Share.class,
-      description = "How much slower than its peers or its baseline a host may be. Default: 20%%.")
+      converter = Converters.Share.class)
   double tolerance = 0.2;
 
-  @Option(
-      names = "--shuffle",
-      paramLabel = "SIZE",
-      order = 8,
-      converter = Converters.Size.class,
-      description =
-          "The bytes that each host sends through Spark's shuffle; 0 for none. Default: 32m.")
+  @Option(names = "--shuffle", paramLabel = "SIZE", order = 8, converter = Converters.Size.class)
   long shuffle = 32 << 20;
 
   @Option(
@@ -119,54 +78,29 @@ final class CheckCommand extends SparkCommand<CheckResult> {
       paramLabel = "TEST,TEST",
       order = 9,
       split = ",",
-      completionCandidates = CheckOptions.TestNames.class,
-      description = "Some of ${COMPLETION-CANDIDATES}. Default: all.")
+      completionCandidates = CheckOptions.TestNames.class)
   List<String> tests = new ArrayList<>();
 
-  @Option(
-      names = "--min-rate",
-      paramLabel = "TEST=RATE",
-      order = 9,
-      split = ",",
-      description = "Floors, such as network=10gbit,disk=200MB,integer=20G.")
+  @Option(names = "--min-rate", paramLabel = "TEST=RATE", order = 9, split = ",")
   Map<String, String> minRates = new LinkedHashMap<>();
 
-  @Option(
-      names = "--max-drain",
-      paramLabel = "N or P%",
-      order = 10,
-      description = "If more hosts than this would be drained, none is.")
+  @Option(names = "--max-drain", paramLabel = "N or P%", order = 10)
   DrainPolicy.Limit maxDrain = DrainPolicy.Limit.NONE;
 
-  @Option(
-      names = "--drain-as",
-      paramLabel = "spark|listed",
-      order = 10,
-      description = "Whose names the drain list uses. Default: spark.")
+  @Option(names = "--drain-as", paramLabel = "spark|listed", order = 10)
   DrainPolicy.Naming drainAs = DrainPolicy.Naming.SPARK;
 
-  @Option(
-      names = "--record",
-      paramLabel = "FILE",
-      order = 31,
-      description = "Also write every observation to this new file on the driver's machine.")
+  @Option(names = "--record", paramLabel = "FILE", order = 31)
   @Nullable Path recording;
 
-  @Option(
-      names = "--output",
-      paramLabel = "DIR",
-      order = 30,
-      description =
-          "A folder, local or at any Hadoop URI, for results.json, report.html, junit.xml, metrics.prom and drain.txt.")
+  @Option(names = "--output", paramLabel = "DIR", order = 30)
   @Nullable String output;
 
   @Option(
       names = "--inject-fault",
       paramLabel = "FAULT",
       order = 40,
-      completionCandidates = CheckOptions.DrillNames.class,
-      description =
-          "A drill that makes one host answer wrongly or work slowly: ${COMPLETION-CANDIDATES}.")
+      completionCandidates = CheckOptions.DrillNames.class)
   @Nullable String fault;
 
   @Override
@@ -199,13 +133,13 @@ final class CheckCommand extends SparkCommand<CheckResult> {
   }
 
   @Override
-  Run<CheckResult> plan(SparkSettings settings, Monitor monitor) {
+  CheckJob plan(SparkSettings settings, ResultStore<CheckResult> store, Monitor monitor) {
     requirePossible(minCores, settings);
     if (minHosts > 1 && settings.master().isLocal()) {
       throw new UsageException(
           "--min-hosts " + minHosts + " is more than the 1 that " + settings.master() + " has");
     }
-    List<HostTest> chosen = CheckOptions.tests(tests, shuffle);
+    List<Workload> chosen = CheckOptions.tests(tests, shuffle);
     Plan plan =
         new Plan(
             runId,
@@ -215,13 +149,13 @@ final class CheckCommand extends SparkCommand<CheckResult> {
             kernel,
             fault == null ? null : CheckOptions.drill(fault, chosen));
     CheckResult earlier = readBaseline(settings);
-    if (earlier != null && !Judge.canUse(earlier.hosts(), plan.standards())) {
+    if (earlier != null && !Judge.canUse(earlier.hosts(), plan.specs())) {
       throw new UsageException(
           "the baseline was too short, or ended too early, to have any host's rate in these tests");
     }
     Criteria criteria =
         new Criteria(
-            plan.standards(),
+            plan.specs(),
             tolerance,
             CheckOptions.floors(minRates, chosen),
             earlier == null
@@ -231,14 +165,14 @@ final class CheckCommand extends SparkCommand<CheckResult> {
             minCores,
             new DrainPolicy(maxDrain, drainAs),
             Plan.SLOW.equals(plan.drill()));
-    return new CheckRun(
+    return new CheckJob(
         new CheckRequest(
             plan,
             wantedHosts(),
             criteria,
             earlier == null ? null : earlier.header().runId(),
             recording),
-        output == null ? null : folder(settings.locate(output)),
+        store,
         settings,
         monitor);
   }
@@ -261,7 +195,7 @@ final class CheckCommand extends SparkCommand<CheckResult> {
   }
 
   @Override
-  String describe(Run<?> run, Map<String, Object> fields) {
+  String describe(CheckJob job, Map<String, Object> fields) {
     fields.put("hosts", wantedHosts());
     return wantedHosts().stream().map(host -> Figures.labelled("host", host)).collect(joining());
   }
@@ -270,18 +204,21 @@ final class CheckCommand extends SparkCommand<CheckResult> {
     try {
       return baseline == null
           ? null
-          : StoredResult.read(settings.locate(baseline), CheckResult::read);
+          : ResultStore.read(settings.locate(baseline), CheckResult::read);
     } catch (IOException e) {
       throw new UsageException("--baseline: " + e.getMessage(), e);
     }
   }
 
-  private static ResultFolder<CheckResult> folder(Location place) {
-    return new ResultFolder<>(
+  @Override
+  ResultStore<CheckResult> store(SparkSettings settings) {
+    Location place = output == null ? null : settings.locate(output);
+    return new ResultStore<>(
         place,
+        CheckResult::read,
         Map.of(
             "report.html",
-            check -> new CheckHistory().add(place.name(), check).toHtml(),
+            check -> new CheckHistory().add(requireNonNull(place).name(), check).toHtml(),
             "metrics.prom",
             Metrics::of,
             "junit.xml",
@@ -301,10 +238,5 @@ final class CheckCommand extends SparkCommand<CheckResult> {
       result.status().warnings().forEach(terminal::tell);
     }
     return print(result, out -> out.print(new CheckText(result)));
-  }
-
-  @Override
-  int exitCode(CheckResult result) {
-    return ExitCode.of(result.verdict());
   }
 }

@@ -1,10 +1,8 @@
 package dev.nimsum.cli;
 
-import dev.nimsum.cli.console.Logging;
-import dev.nimsum.cli.console.Terminal;
 import dev.nimsum.spark.Master;
 import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.storage.Json;
+import dev.nimsum.store.Json;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -18,20 +16,16 @@ abstract class Command implements Callable<Integer> {
   @Spec CommandSpec spec;
   @CommandLine.ParentCommand Main main;
 
-  @Option(names = "--json", order = 90, description = "Print one JSON object and nothing else.")
+  @Option(names = "--json", order = 90)
   boolean json;
 
-  @Option(
-      names = "--verbose",
-      order = 91,
-      description = "Show stack traces, and Spark's log where it runs.")
+  @Option(names = "--verbose", order = 91)
   boolean verbose;
 
   @Option(
       names = {"-h", "--help"},
       order = 92,
-      usageHelp = true,
-      description = "Show this help.")
+      usageHelp = true)
   boolean help;
 
   /** Prints {@code object} for {@code --json}, or lets {@code text} write. Tells if it got out. */
@@ -59,14 +53,14 @@ abstract class Command implements Callable<Integer> {
    */
   final Master submittedMaster() {
     if (main.borrowed != null) {
-      return new Master(main.borrowed.master());
+      return main.borrowed.settings().master();
     }
     Logging.configure(verbose);
     return SparkSettings.submittedMaster();
   }
 
   final SparkSettings settingsFor(Master master) {
-    return main.borrowed == null ? SparkSettings.of(master) : SparkSettings.of(main.borrowed);
+    return main.borrowed == null ? SparkSettings.of(master) : main.borrowed.settings();
   }
 
   Terminal terminal() {

@@ -1,20 +1,17 @@
 package dev.nimsum.cli;
 
-import dev.nimsum.cli.console.ExitCode;
+import dev.nimsum.base.ExitCode;
 import dev.nimsum.exact.ExactCount;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
 import dev.nimsum.report.CountText;
-import dev.nimsum.storage.Json;
+import dev.nimsum.store.Json;
 import java.math.BigInteger;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 
-@CommandLine.Command(
-    name = "exact",
-    description = "Give the count by formula, without Spark.",
-    footer = {"%nExamples:", "  nimsum exact -k 1000", "  nimsum exact --to 1e18 --heaps 1,4,5"})
+@CommandLine.Command(name = "exact")
 final class ExactCommand extends Command {
   @Mixin RangeOptions options;
   @Mixin FamilyOption heaps;

@@ -1,12 +1,12 @@
 package dev.nimsum.cli;
 
-import dev.nimsum.cli.console.ExitCode;
+import dev.nimsum.base.ExitCode;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.game.Game;
 import dev.nimsum.game.GrundyValues;
 import dev.nimsum.game.Period;
 import dev.nimsum.report.GameText;
-import dev.nimsum.storage.Json;
+import dev.nimsum.store.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -15,15 +15,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(
-    name = "grundy",
-    description = "Give a game's Grundy values, and prove their period.",
-    footer = {
-      "%nExamples:",
-      "  nimsum grundy kayles --up-to 100",
-      "  nimsum grundy 0.156 --period",
-      "  nimsum grundy subtract:2,5,7 --period --json"
-    })
+@CommandLine.Command(name = "grundy")
 final class GrundyCommand extends Command {
   @Parameters(
       paramLabel = "GAME",
@@ -31,20 +23,10 @@ final class GrundyCommand extends Command {
       description = Converters.GameNames.HELP)
   Game game;
 
-  @Option(
-      names = "--up-to",
-      paramLabel = "N",
-      order = 1,
-      converter = Converters.HeapSize.class,
-      description =
-          "The last heap, up to 10,000,000; up to 262,144 where moves split heaps and no period is"
-              + " proved. Default: 99.")
+  @Option(names = "--up-to", paramLabel = "N", order = 1, converter = Converters.HeapSize.class)
   int upTo = 99;
 
-  @Option(
-      names = "--period",
-      order = 2,
-      description = "Look for a period, also past N, and give it only if it is proved.")
+  @Option(names = "--period", order = 2)
   boolean seekPeriod;
 
   @Override

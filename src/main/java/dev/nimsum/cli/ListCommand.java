@@ -3,12 +3,12 @@ package dev.nimsum.cli;
 import static java.math.BigInteger.ONE;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.cli.console.ExitCode;
+import dev.nimsum.base.ExitCode;
+import dev.nimsum.base.UsageException;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.exact.Matches;
 import dev.nimsum.range.Range;
-import dev.nimsum.storage.Json;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.store.Json;
 import java.math.BigInteger;
 import java.util.Iterator;
 import java.util.List;
@@ -18,37 +18,24 @@ import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@CommandLine.Command(
-    name = "list",
-    description = "List the n whose position is lost, without Spark.",
-    footer = {"%nExamples:", "  nimsum list --from 2^80 --limit 20", "  nimsum list --heaps 1,4,5"})
+@CommandLine.Command(name = "list")
 final class ListCommand extends Command {
   @Mixin FamilyOption heaps;
 
-  @Option(
-      names = "--from",
-      paramLabel = "A",
-      order = 1,
-      description = "The first n to consider. Default: 1.")
+  @Option(names = "--from", paramLabel = "A", order = 1)
   BigInteger from = BigInteger.ONE;
 
-  @Option(names = "--to", paramLabel = "B", order = 2, description = "The last n to consider.")
+  @Option(names = "--to", paramLabel = "B", order = 2)
   @Nullable BigInteger to;
 
   @Option(
       names = {"-k", "--exponent"},
       paramLabel = "K",
       order = 3,
-      converter = Converters.Exponent.class,
-      description = "End at 2^K.")
+      converter = Converters.Exponent.class)
   @Nullable Integer exponent;
 
-  @Option(
-      names = "--limit",
-      paramLabel = "N",
-      order = 4,
-      converter = Converters.Listed.class,
-      description = "How many to list, up to 1,000,000. Default: 20, or with an end all.")
+  @Option(names = "--limit", paramLabel = "N", order = 4, converter = Converters.Listed.class)
   @Nullable Integer limit;
 
   record Result(int schema, List<Integer> heaps, Iterator<BigInteger> values) {}

@@ -2,20 +2,19 @@ package dev.nimsum.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.nimsum.cli.console.ExitCode;
-import dev.nimsum.cli.console.StandardOutput;
+import dev.nimsum.base.ExitCode;
+import dev.nimsum.base.Figures;
+import dev.nimsum.base.UsageException;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.cli.parse.Numbers;
-import dev.nimsum.result.Figures;
-import dev.nimsum.result.Header;
-import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.spark.LiveSpark;
+import dev.nimsum.spark.Spark;
+import dev.nimsum.store.Header;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.IVersionProvider;
@@ -28,7 +27,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    description = "Counts losing Nim positions on Apache Spark, and proves the result.",
     subcommands = {
       CountCommand.class,
       CheckCommand.class,
@@ -41,20 +39,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
       GrundyCommand.class,
       CommandLine.HelpCommand.class
     },
-    footer = {
-      "%nExamples:",
-      "  nimsum count -k 30",
-      "  nimsum check --duration 10m --output tonight",
-      "  nimsum scale --mode strong --output sweep",
-      "  nimsum solve 5 3 2",
-      "%nExit codes: 0 every check held, 1 could not finish, 2 bad usage, 3 wrong count,",
-      "4 a host or a link is unfit."
-    })
+    resourceBundle = "dev.nimsum.cli.help")
 public final class Main {
   /** The caller's context, if the command runs in someone else's JVM. */
-  final @Nullable JavaSparkContext borrowed;
+  final @Nullable Spark borrowed;
 
-  private Main(@Nullable JavaSparkContext borrowed) {
+  private Main(@Nullable Spark borrowed) {
     this.borrowed = borrowed;
   }
 
@@ -62,19 +52,20 @@ public final class Main {
    * Beside a running context, as in a notebook, it uses that one, and throws instead of exiting.
    */
   public static void main(String[] args) {
-    JavaSparkContext running = SparkSettings.runningContext();
-    if (running != null) {
-      int code =
-          runOn(
-              running,
-              args,
-              new PrintWriter(System.out, false, UTF_8),
-              new PrintWriter(System.err, true, UTF_8));
-      if (code != ExitCode.OK) {
-        throw new IllegalStateException(
-            "nimsum " + String.join(" ", args) + " ended with exit code " + code);
+    try (Spark running = LiveSpark.borrowRunning().orElse(null)) {
+      if (running != null) {
+        int code =
+            runOn(
+                running,
+                args,
+                new PrintWriter(System.out, false, UTF_8),
+                new PrintWriter(System.err, true, UTF_8));
+        if (code != ExitCode.OK) {
+          throw new IllegalStateException(
+              "nimsum " + String.join(" ", args) + " ended with exit code " + code);
+        }
+        return;
       }
-      return;
     }
     // Spark formats numbers in its identifiers by the default locale.
     Locale.setDefault(Locale.ROOT);
@@ -87,7 +78,7 @@ public final class Main {
   /**
    * Runs a command on someone else's context, leaves their JVM alone, and returns the exit code.
    */
-  public static int runOn(JavaSparkContext spark, String[] args, PrintWriter out, PrintWriter err) {
+  public static int runOn(Spark spark, String[] args, PrintWriter out, PrintWriter err) {
     int code = commandLine(spark).setOut(out).setErr(err).execute(args);
     out.flush();
     return code;
@@ -97,7 +88,7 @@ public final class Main {
     return commandLine(null);
   }
 
-  private static CommandLine commandLine(@Nullable JavaSparkContext borrowed) {
+  private static CommandLine commandLine(@Nullable Spark borrowed) {
     CommandLine line =
         Converters.registerOn(new CommandLine(new Main(borrowed)))
             .setCaseInsensitiveEnumValuesAllowed(true)

@@ -1,6 +1,5 @@
 package dev.nimsum.cli;
 
-import dev.nimsum.cli.console.Terminal;
 import java.io.PrintWriter;
 
 /** A terminal that suggests pruning when a scan is going to take long. */

@@ -1,8 +1,8 @@
 package dev.nimsum.cli;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.range.Range;
-import dev.nimsum.usage.UsageException;
 import java.math.BigInteger;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,22 +16,13 @@ final class RangeOptions {
       names = {"-k", "--exponent"},
       paramLabel = "K",
       order = 1,
-      converter = Converters.Exponent.class,
-      description = "Take n from 1 to 2^K. Default: 30.")
+      converter = Converters.Exponent.class)
   @Nullable Integer exponent;
 
-  @Option(
-      names = "--from",
-      paramLabel = "A",
-      order = 2,
-      description = "The first n, with --to. Default: 1.")
+  @Option(names = "--from", paramLabel = "A", order = 2)
   @Nullable BigInteger from;
 
-  @Option(
-      names = "--to",
-      paramLabel = "B",
-      order = 3,
-      description = "The last n, such as 1e9, 2^62+5 or 0xFFFF.")
+  @Option(names = "--to", paramLabel = "B", order = 3)
   @Nullable BigInteger to;
 
   Range range() {

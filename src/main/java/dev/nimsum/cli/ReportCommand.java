@@ -2,23 +2,24 @@ package dev.nimsum.cli;
 
 import static java.util.Comparator.comparing;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.cli.console.ExitCode;
+import dev.nimsum.base.ExitCode;
+import dev.nimsum.base.Figures;
+import dev.nimsum.base.UsageException;
+import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.report.CheckHistory;
 import dev.nimsum.report.Comparison;
 import dev.nimsum.report.SweepPage;
 import dev.nimsum.report.SweepText;
-import dev.nimsum.result.Figures;
-import dev.nimsum.result.Kind;
-import dev.nimsum.scaling.Gate;
-import dev.nimsum.scaling.Models;
-import dev.nimsum.scaling.Setting;
-import dev.nimsum.scaling.Sweep;
+import dev.nimsum.scale.Gate;
+import dev.nimsum.scale.Models;
+import dev.nimsum.scale.Setting;
+import dev.nimsum.scale.Sweep;
 import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.storage.Json;
-import dev.nimsum.storage.Location;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.store.Json;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.Location;
+import dev.nimsum.store.ResultStore;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,54 +32,25 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(
-    name = "report",
-    description =
-        "Redraw a sweep or a check, compare sweeps, forecast a count, or show hosts' history.",
-    footer = {
-      "%nExamples:",
-      "  nimsum report java17 java25 --output compared.html",
-      "  nimsum report before after --fail-if-slower 5%%",
-      "  nimsum report strong --forecast 50 --cores 96",
-      "  nimsum report checks/* --output history.html"
-    })
+@CommandLine.Command(name = "report")
 final class ReportCommand extends Command {
-  @Parameters(
-      paramLabel = "DIR",
-      arity = "1..*",
-      description = "The folders of checks, or of sweeps of one mode. Their names are the labels.")
+  @Parameters(paramLabel = "DIR", arity = "1..*", descriptionKey = "DIR")
   List<String> folders;
 
-  @Option(
-      names = "--output",
-      paramLabel = "FILE.html",
-      order = 1,
-      description = "Where to store the page.")
+  @Option(names = "--output", paramLabel = "FILE.html", order = 1)
   @Nullable String output;
 
   @Option(
       names = "--fail-if-slower",
       paramLabel = "PERCENT",
       order = 2,
-      converter = Converters.Share.class,
-      description =
-          "Exit with 4 if a sweep is slower than the first by more than this, and with 1 if the noise leaves it open.")
+      converter = Converters.Share.class)
   @Nullable Double limit;
 
-  @Option(
-      names = "--forecast",
-      paramLabel = "K",
-      order = 3,
-      converter = Converters.Exponent.class,
-      description = "Forecast a count of 1..2^K from one sweep.")
+  @Option(names = "--forecast", paramLabel = "K", order = 3, converter = Converters.Exponent.class)
   @Nullable Integer exponent;
 
-  @Option(
-      names = "--cores",
-      paramLabel = "N",
-      order = 4,
-      converter = Converters.Positive.class,
-      description = "The forecast's cores. Default: the sweep's most.")
+  @Option(names = "--cores", paramLabel = "N", order = 4, converter = Converters.Positive.class)
   @Nullable Integer cores;
 
   private final Map<String, Enum<?>> verdicts = new LinkedHashMap<>();
@@ -95,7 +67,7 @@ final class ReportCommand extends Command {
     fields.put("output", page == null ? null : page.toString());
     fields.put("verdicts", verdicts);
     fields.put("comparisons", List.of());
-    boolean ofChecks = StoredResult.read(settings.locate(folders.get(0)), Kind::of) == Kind.CHECK;
+    boolean ofChecks = ResultStore.read(settings.locate(folders.get(0)), Kind::of) == Kind.CHECK;
     String html = ofChecks ? checks(settings) : sweeps(settings);
     if (page != null) {
       page.requireWritable();
@@ -193,7 +165,7 @@ final class ReportCommand extends Command {
       while (verdicts.containsKey(label)) {
         label += " (" + (verdicts.size() + 1) + ")";
       }
-      R result = StoredResult.read(place, binder);
+      R result = ResultStore.read(place, binder);
       verdicts.put(label, verdictOf.apply(result));
       taker.accept(label, result);
     }

@@ -1,10 +1,8 @@
 package dev.nimsum.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.cli.console.ExitCode;
-import dev.nimsum.cli.console.Terminal;
+import dev.nimsum.base.UsageException;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.cli.parse.NumberLists;
 import dev.nimsum.count.Estimate;
@@ -12,93 +10,54 @@ import dev.nimsum.report.CountText;
 import dev.nimsum.report.SamplesCsv;
 import dev.nimsum.report.SweepPage;
 import dev.nimsum.report.SweepText;
-import dev.nimsum.result.Verdict;
-import dev.nimsum.run.ResultFolder;
-import dev.nimsum.run.Run;
-import dev.nimsum.scaling.Mode;
-import dev.nimsum.scaling.Setting;
-import dev.nimsum.scaling.Sweep;
-import dev.nimsum.scaling.SweepRequest;
-import dev.nimsum.scaling.SweepRun;
+import dev.nimsum.scale.Mode;
+import dev.nimsum.scale.Setting;
+import dev.nimsum.scale.Sweep;
+import dev.nimsum.scale.SweepJob;
+import dev.nimsum.scale.SweepRequest;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.storage.Location;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.store.Location;
+import dev.nimsum.store.ResultStore;
+import dev.nimsum.store.Verdict;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@CommandLine.Command(
-    name = "scale",
-    description = "Measure how the time changes with the cores, the exponent or the partitions.",
-    footer = {
-      "%nExamples:",
-      "  nimsum scale --mode strong --output strong",
-      "  nimsum scale --mode weak -k 36 --cores 1,2 --output weak",
-      "  nimsum scale --mode exponent --exponents 36..40 --output growth",
-      "  nimsum scale --mode partitions --partitions 2,16,128,1024 --output tasks"
-    })
-final class ScaleCommand extends SparkCommand<Sweep> {
+@CommandLine.Command(name = "scale")
+final class ScaleCommand extends SparkCommand<Sweep, SweepJob> {
   @Mixin CountingOptions counting;
 
   @Option(
       names = "--mode",
       paramLabel = "strong|weak|exponent|partitions",
       order = 1,
-      required = true,
-      description =
-          "More cores on one range, more cores with more work, larger exponents, or smaller tasks.")
+      required = true)
   Mode mode;
 
   @Option(
       names = {"-k", "--exponent"},
       paramLabel = "K",
       order = 2,
-      converter = Converters.Exponent.class,
-      description = "The range 1..2^K; with weak, each core's work. Default: about a second's.")
+      converter = Converters.Exponent.class)
   @Nullable Integer exponent;
 
-  @Option(
-      names = "--cores",
-      paramLabel = "N,N",
-      order = 3,
-      description = "The core counts. Default: powers of two, and all the cores.")
+  @Option(names = "--cores", paramLabel = "N,N", order = 3)
   @Nullable String cores;
 
-  @Option(
-      names = "--exponents",
-      paramLabel = "K..K",
-      order = 4,
-      description = "The exponents of an exponent sweep. Default: four that take seconds.")
+  @Option(names = "--exponents", paramLabel = "K..K", order = 4)
   @Nullable String exponents;
 
-  @Option(
-      names = "--partitions",
-      paramLabel = "P,P",
-      order = 5,
-      description =
-          "The numbers of a partitions sweep. Default: 1, 8, 64, 512 and 4096 for each core.")
+  @Option(names = "--partitions", paramLabel = "P,P", order = 5)
   @Nullable String partitions;
 
-  @Option(
-      names = "--repeats",
-      paramLabel = "R",
-      order = 6,
-      converter = Converters.Repeats.class,
-      description = "Trials for each point. Default: 6, the fewest for a 95%% interval.")
+  @Option(names = "--repeats", paramLabel = "R", order = 6, converter = Converters.Repeats.class)
   int repeats = 6;
 
-  @Option(
-      names = "--output",
-      paramLabel = "DIR",
-      order = 30,
-      description =
-          "A folder, local or at any Hadoop URI. An unfinished sweep there is continued. Required unless --dry-run.")
+  @Option(names = "--output", paramLabel = "DIR", order = 30)
   @Nullable String output;
 
   @Override
@@ -107,10 +66,23 @@ final class ScaleCommand extends SparkCommand<Sweep> {
   }
 
   @Override
-  Run<Sweep> plan(SparkSettings settings, Monitor monitor) {
+  ResultStore<Sweep> store(SparkSettings settings) {
     if (output == null && !dryRun) {
       throw new UsageException("give --output, a folder for the sweep");
     }
+    Location place = output == null ? null : settings.locate(output);
+    return new ResultStore<>(
+        place,
+        Sweep::read,
+        Map.of(
+            "samples.csv",
+            SamplesCsv::of,
+            "report.html",
+            sweep -> SweepPage.of(Map.of(requireNonNull(place).name(), sweep))));
+  }
+
+  @Override
+  SweepJob plan(SparkSettings settings, ResultStore<Sweep> store, Monitor monitor) {
     SweepRequest request =
         new SweepRequest(
             mode,
@@ -122,25 +94,12 @@ final class ScaleCommand extends SparkCommand<Sweep> {
             kernel,
             counting.fault);
 
-    // A dry run stores nothing, so any unused name will do.
-    Location place =
-        settings.locate(
-            requireNonNullElse(
-                output, FileUtils.getTempDirectory().toURI() + "nimsum-" + UUID.randomUUID()));
-    ResultFolder<Sweep> folder =
-        new ResultFolder<>(
-            place,
-            Map.of(
-                "samples.csv",
-                SamplesCsv::of,
-                "report.html",
-                sweep -> SweepPage.of(Map.of(place.name(), sweep))));
-    return new SweepRun(runId, request, settings, folder, monitor);
+    return new SweepJob(runId, request, settings, store, monitor);
   }
 
   @Override
-  String describe(Run<?> run, Map<String, Object> fields) {
-    Estimate estimate = ((SweepRun) run).estimate();
+  String describe(SweepJob job, Map<String, Object> fields) {
+    Estimate estimate = job.estimate();
     fields.put("work", estimate.work());
     fields.put("coreSeconds", estimate.coreSeconds());
     return CountText.of(List.of(estimate), 1);
@@ -167,7 +126,7 @@ final class ScaleCommand extends SparkCommand<Sweep> {
               + runId
               + "; to measure again, choose another --output");
     }
-    return ExitCode.of(sweep.verdict());
+    return sweep.exitCode();
   }
 
   private List<Integer> exponents() {

@@ -1,33 +1,22 @@
 package dev.nimsum.cli;
 
-import dev.nimsum.cli.console.ExitCode;
+import dev.nimsum.base.ExitCode;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.cli.parse.NumberLists;
 import dev.nimsum.game.Game;
 import dev.nimsum.game.Move;
 import dev.nimsum.game.Solution;
 import dev.nimsum.report.GameText;
-import dev.nimsum.storage.Json;
+import dev.nimsum.store.Json;
 import java.math.BigInteger;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(
-    name = "solve",
-    description = "Say who wins a position, and give every winning move.",
-    footer = {
-      "%nExamples:",
-      "  nimsum solve 5 3 2",
-      "  nimsum solve '(1, 1, 4)' --misere",
-      "  nimsum solve 1e18 7 --game kayles"
-    })
+@CommandLine.Command(name = "solve")
 final class SolveCommand extends Command {
-  @Parameters(
-      paramLabel = "HEAP",
-      arity = "1..*",
-      description = "The heaps, parted by spaces, commas or semicolons.")
+  @Parameters(paramLabel = "HEAP", arity = "1..*", descriptionKey = "HEAP")
   List<String> words;
 
   @Option(
@@ -38,7 +27,7 @@ final class SolveCommand extends Command {
       description = Converters.GameNames.HELP + " Default: nim.")
   Game game = Game.NIM;
 
-  @Option(names = "--misere", order = 2, description = "Whoever takes the last object loses.")
+  @Option(names = "--misere", order = 2)
   boolean misere;
 
   record Result(

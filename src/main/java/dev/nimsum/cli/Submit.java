@@ -1,15 +1,12 @@
 package dev.nimsum.cli;
 
-import dev.nimsum.cli.console.ExitCode;
-import dev.nimsum.cli.console.Signals;
-import dev.nimsum.cli.console.Terminal;
+import dev.nimsum.base.ExitCode;
+import dev.nimsum.base.UsageException;
 import dev.nimsum.spark.Master;
 import dev.nimsum.submit.ClusterSubmission;
-import dev.nimsum.submit.Site;
 import dev.nimsum.submit.SparkSubmit;
 import dev.nimsum.submit.Stored;
 import dev.nimsum.submit.SubmitOptions;
-import dev.nimsum.usage.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,13 +64,14 @@ public final class Submit {
       return ExitCode.OK;
     }
     SubmitOptions options =
-        new SubmitOptions(args.subList(0, dashes), master -> Site.survey(program, jar, master));
+        new SubmitOptions(
+            args.subList(0, dashes), master -> SparkSubmit.survey(program, jar, master));
     SparkSubmit spark = new SparkSubmit(program, jar, options);
     Signals.trap();
-    SparkCommand<?> command =
+    SparkCommand<?, ?> command =
         parsed.hasSubcommand()
                 && parsed.subcommand().commandSpec().userObject()
-                    instanceof SparkCommand<?> starting
+                    instanceof SparkCommand<?, ?> starting
             ? starting
             : null;
     List<String> forDriver = command == null ? words : command.forDriver(words);
@@ -90,11 +88,12 @@ public final class Submit {
       return spark.runInClientMode(forDriver, Signals::received);
     }
     return command == null
-        ? spark.runHere(Main.class, words)
+        ? spark.runHere(words)
         : submitToCluster(spark, command, new ArrayList<>(forDriver));
   }
 
-  private static int submitToCluster(SparkSubmit spark, SparkCommand<?> command, List<String> words)
+  private static int submitToCluster(
+      SparkSubmit spark, SparkCommand<?, ?> command, List<String> words)
       throws IOException, InterruptedException {
     if (command.master != null) {
       throw new UsageException("in cluster mode --master goes before the --");
@@ -102,7 +101,7 @@ public final class Submit {
     String output = command.output();
     Path scratch = null;
     if (command.dryRun) {
-      return spark.measureHere(Preflight.class, forPreflight(spark, words));
+      return spark.preflight(words, true);
     }
     if (output == null) {
       if (!spark.options().master().isOnThisMachine()) {
@@ -126,10 +125,10 @@ public final class Submit {
   }
 
   private static int submitAndVerify(
-      SparkSubmit spark, SparkCommand<?> command, List<String> words, String output)
+      SparkSubmit spark, SparkCommand<?, ?> command, List<String> words, String output)
       throws IOException, InterruptedException {
     Master master = spark.options().master();
-    int refusal = spark.runHere(Preflight.class, forPreflight(spark, words));
+    int refusal = spark.preflight(words, false);
     if (refusal != ExitCode.OK || Signals.received()) {
       return Math.max(refusal, ExitCode.UNFINISHED);
     }
@@ -143,7 +142,7 @@ public final class Submit {
     ClusterSubmission submission =
         new ClusterSubmission(
             spark,
-            () -> spark.lookUp(Lookup.class, List.of(output, command.runId), Signals::received),
+            () -> spark.lookUp(output, command.runId, Signals::received),
             command.patience(),
             terminal);
 
@@ -158,9 +157,9 @@ public final class Submit {
       }
       // What the driver had found by then outweighs the interrupt.
       terminal.say(String.valueOf(e.getMessage()));
-      return spark.runHere(Main.class, verify);
+      return spark.runHere(verify);
     }
-    int code = spark.runHere(Main.class, verify);
+    int code = spark.runHere(verify);
     if (code == ExitCode.UNFINISHED
         && !command.verbose
         && submission.output().look() != Stored.THIS_RUN) {
@@ -168,9 +167,5 @@ public final class Submit {
       lastWords.forEach(terminal::say);
     }
     return code;
-  }
-
-  private static List<String> forPreflight(SparkSubmit spark, List<String> words) {
-    return Stream.concat(Stream.of(spark.options().master().url()), words.stream()).toList();
   }
 }

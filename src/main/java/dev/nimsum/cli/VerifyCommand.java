@@ -1,44 +1,33 @@
 package dev.nimsum.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.Health;
-import dev.nimsum.cli.console.ExitCode;
+import dev.nimsum.check.verdict.CheckResult;
+import dev.nimsum.check.verdict.Health;
+import dev.nimsum.count.CountResult;
 import dev.nimsum.report.CheckText;
 import dev.nimsum.report.CountText;
 import dev.nimsum.report.SweepText;
-import dev.nimsum.result.CountResult;
-import dev.nimsum.result.Kind;
-import dev.nimsum.result.Verdict;
-import dev.nimsum.scaling.Sweep;
+import dev.nimsum.scale.Sweep;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.ResultStore;
+import dev.nimsum.store.Verdict;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(
-    name = "verify",
-    description = "Show a stored result, and exit with its code.",
-    footer = {
-      "%nExamples:",
-      "  nimsum verify result.json",
-      "  nimsum verify hdfs:///nimsum/nightly.json --run-id 2026-12-25"
-    })
+@CommandLine.Command(name = "verify")
 final class VerifyCommand extends Command {
-  @Parameters(paramLabel = "URI", description = "The --output of a count, a check or a sweep.")
+  @Parameters(paramLabel = "URI", descriptionKey = "URI")
   String uri;
 
-  @Option(
-      names = "--run-id",
-      paramLabel = "ID",
-      order = 1,
-      description = "Fail unless the result is that of this run.")
+  @Option(names = "--run-id", paramLabel = "ID", order = 1)
   @Nullable String runId;
 
   @Override
   public Integer call() throws IOException {
-    return StoredResult.read(storageSettings().locate(uri), this::show);
+    return ResultStore.read(storageSettings().locate(uri), this::show);
   }
 
   private int show(JsonNode stored) throws IOException {
@@ -48,9 +37,9 @@ final class VerifyCommand extends Command {
     }
     int code =
         switch (Kind.of(stored)) {
-          case COUNT -> ExitCode.of(showCount(stored));
-          case SWEEP -> ExitCode.of(showSweep(stored));
-          case CHECK -> ExitCode.of(showCheck(stored));
+          case COUNT -> showCount(stored).exitCode();
+          case SWEEP -> showSweep(stored).exitCode();
+          case CHECK -> showCheck(stored).exitCode();
         };
     terminal().tell("run " + storedId + ", started " + stored.path("startedAt").asText());
     return code;

@@ -2,17 +2,12 @@ package dev.nimsum.count;
 
 import static java.math.BigInteger.ONE;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.exact.FibonacciCount;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Measure;
 import dev.nimsum.range.Range;
-import dev.nimsum.result.CountResult;
-import dev.nimsum.result.Fault;
-import dev.nimsum.task.Assignment;
-import dev.nimsum.task.CountTask;
-import dev.nimsum.task.Drill;
-import dev.nimsum.task.Workload;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.store.Location;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
@@ -28,23 +23,23 @@ import org.jspecify.annotations.Nullable;
 public record CountRequest(
     String runId,
     Range range,
-    Workload workload,
+    Search search,
     @Nullable Integer partitions,
     int minCores,
-    @Nullable Fault fault) {
+    @Nullable Fault fault,
+    @Nullable Location ledger) {
   public static final int MAX_WORK_EXPONENT = 72;
 
   /** With less work than this, waiting for the JIT takes longer than the count. */
   private static final BigInteger WORTH_WARMING_UP = ONE.shiftLeft(24);
 
   public CountRequest {
-    requireFeasible(range, workload, "");
+    requireFeasible(range, search, "");
   }
 
   /** Refuses a count that no cluster could finish. */
-  public static void requireFeasible(Range range, Workload workload, String advice) {
-    if (measureOf(workload.strategy()).work(range).compareTo(ONE.shiftLeft(MAX_WORK_EXPONENT))
-        > 0) {
+  public static void requireFeasible(Range range, Search search, String advice) {
+    if (measureOf(search.strategy()).work(range).compareTo(ONE.shiftLeft(MAX_WORK_EXPONENT)) > 0) {
       throw new UsageException(
           "this count would test more than 2^" + MAX_WORK_EXPONENT + " candidates" + advice);
     }
@@ -56,42 +51,37 @@ public record CountRequest(
   }
 
   Measure measure() {
-    return measureOf(workload.strategy());
+    return measureOf(search.strategy());
   }
 
   BigInteger work() {
     return measure().work(range);
   }
 
-  CountTask task() {
-    boolean warmUp = work().compareTo(WORTH_WARMING_UP) > 0;
-    return new CountTask(workload, warmUp, fault == null ? null : new Drill(fault, runId));
+  boolean isWorthWarmingUp() {
+    return work().compareTo(WORTH_WARMING_UP) > 0;
   }
 
-  /** Names a job in Spark's UI. */
-  String describe(List<List<Assignment>> job) {
-    BigInteger from =
-        job.stream()
-            .flatMap(List::stream)
-            .map(one -> one.range().from())
-            .reduce(range.to(), BigInteger::min);
-    BigInteger to =
-        job.stream()
-            .flatMap(List::stream)
-            .map(one -> one.range().to())
-            .reduce(range.from(), BigInteger::max);
-    return "nimsum run "
-        + runId
-        + ": "
-        + StringUtils.abbreviate("n in " + new Range(from, to), 200);
+  CountTask task(List<Assignment> assigned) {
+    return new CountTask(
+        search, assigned, isWorthWarmingUp(), fault == null ? null : new Drill(fault, runId));
+  }
+
+  /** Names a job in Spark's UI. Its tasks are in order. */
+  String describe(List<CountTask> job) {
+    List<Assignment> last = job.get(job.size() - 1).partitions();
+    Range span =
+        new Range(
+            job.get(0).partitions().get(0).range().from(), last.get(last.size() - 1).range().to());
+    return "nimsum run " + runId + ": " + StringUtils.abbreviate("n in " + span, 200);
   }
 
   CountResult.Question question() {
     return new CountResult.Question(
-        workload.family().multipliers(),
+        search.family().multipliers(),
         range.from(),
         range.to(),
-        workload.strategy(),
+        search.strategy(),
         Objects.toString(fault, null));
   }
 }

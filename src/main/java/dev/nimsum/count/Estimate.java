@@ -3,15 +3,14 @@ package dev.nimsum.count;
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
 
+import dev.nimsum.base.Daemons;
+import dev.nimsum.base.Timer;
 import dev.nimsum.kernel.Kernel;
 import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.kernel.Kernels;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Measure;
 import dev.nimsum.range.Range;
-import dev.nimsum.spark.Daemons;
-import dev.nimsum.spark.Timer;
-import dev.nimsum.task.Workload;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -30,26 +29,26 @@ public record Estimate(Strategy strategy, String kernel, BigInteger work, double
   public static final int THREADS = Runtime.getRuntime().availableProcessors();
 
   /** Estimates by each strategy that the family allows, the requested one first. */
-  static List<Estimate> of(Workload workload, List<Range> ranges) {
-    return Stream.concat(Stream.of(workload.strategy()), Stream.of(Strategy.values()))
+  static List<Estimate> of(Search search, List<Range> ranges) {
+    return Stream.concat(Stream.of(search.strategy()), Stream.of(Strategy.values()))
         .distinct()
-        .filter(strategy -> strategy == Strategy.SCAN || workload.family().isClassic())
-        .map(strategy -> of(workload, ranges, strategy))
+        .filter(strategy -> strategy == Strategy.SCAN || search.family().isClassic())
+        .map(strategy -> of(search, ranges, strategy))
         .toList();
   }
 
-  public static Estimate of(Workload workload, List<Range> ranges, Strategy strategy) {
+  public static Estimate of(Search search, List<Range> ranges, Strategy strategy) {
     Measure measure = CountRequest.measureOf(strategy);
     // The cluster may have the vector module though this JVM does not.
     Kernels kernels =
         Kernels.select(
-            workload.kernel() == KernelChoice.VECTOR ? KernelChoice.AUTO : workload.kernel());
-    kernels.warmUp(workload.family(), () -> {});
+            search.kernel() == KernelChoice.VECTOR ? KernelChoice.AUTO : search.kernel());
+    kernels.warmUp(search.family(), () -> {});
     List<FutureTask<Double>> rates =
         Stream.generate(
                 () ->
                     new FutureTask<>(
-                        () -> rateOf(kernels.create(workload.family(), strategy), measure)))
+                        () -> rateOf(kernels.create(search.family(), strategy), measure)))
             .limit(THREADS)
             .toList();
     rates.forEach(rate -> Daemons.start("estimate", rate));

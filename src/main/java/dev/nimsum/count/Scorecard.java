@@ -1,83 +1,80 @@
 package dev.nimsum.count;
 
-import static java.math.BigInteger.ZERO;
 import static java.util.Objects.requireNonNull;
 
-import dev.nimsum.audit.Audit;
-import dev.nimsum.audit.ExecutorStats;
-import dev.nimsum.audit.Findings;
+import dev.nimsum.base.Timer;
 import dev.nimsum.exact.ExactCount;
-import dev.nimsum.executor.Incident;
 import dev.nimsum.kernel.Counted;
-import dev.nimsum.result.CountResult;
-import dev.nimsum.result.Environment;
-import dev.nimsum.result.ExecutorReport;
-import dev.nimsum.result.Header;
-import dev.nimsum.result.Kind;
-import dev.nimsum.result.Mismatch;
-import dev.nimsum.result.Problem;
-import dev.nimsum.result.Timing;
-import dev.nimsum.result.Verdict;
+import dev.nimsum.range.Measure;
 import dev.nimsum.spark.Cluster;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.spark.Incident;
 import dev.nimsum.spark.Monitor;
-import dev.nimsum.task.Assignment;
-import dev.nimsum.task.Tally;
-import dev.nimsum.task.Workload;
-import java.io.IOException;
+import dev.nimsum.store.Header;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.Verdict;
 import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a count has found so far. It passes each event on to the observers. */
+/** What a count has found so far, and how fast it is going. */
 final class Scorecard {
+  final Audit audit;
+  final Findings findings = new Findings();
+  long partitions;
+
   private final CountRequest request;
   private final Environment environment;
   private final Monitor monitor;
-  private final List<Observer> observers;
   private final Header header;
-  private final Audit audit;
-  private final Findings findings = new Findings();
+  private final Measure measure;
   private final ExecutorStats stats = new ExecutorStats();
-  private final List<String> warnings;
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private @Nullable Cluster cluster;
+  private @Nullable Timer timer;
   private Counted counted = Counted.NOTHING;
-  private Pace pace;
+  private double totalWork;
+  private double doneWork;
+  private double taskSeconds;
+  private double seconds;
 
-  Scorecard(
-      CountRequest request,
-      Environment environment,
-      Checkpoint.Earlier earlier,
-      Monitor monitor,
-      List<Observer> observers) {
+  Scorecard(CountRequest request, Environment environment, Monitor monitor) {
     this.request = request;
     this.environment = environment;
     this.monitor = monitor;
-    this.observers = observers;
     header = Header.now(Kind.COUNT, request.runId());
-    audit = new Audit(request.range(), ExactCount.of(request.workload().family()));
-    earlier.verified().forEach(audit::resume);
-    earlier.unreported().forEach(findings::add);
-    warnings = new ArrayList<>(earlier.warnings());
-    pace = new Pace(ZERO, request);
+    measure = request.measure();
+    audit = new Audit(request.range(), ExactCount.of(request.search().family()));
+  }
+
+  void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  void runsOn(Cluster started) {
+    cluster = started;
   }
 
   /** Starts the clock, with this much work left to do. */
   void begin(BigInteger work) {
-    pace = new Pace(work, request);
-    Integer partitions = request.partitions();
-    if (partitions != null && request.work().compareTo(BigInteger.valueOf(partitions)) < 0) {
-      warnings.add(
+    timer = requireNonNull(cluster).clock().start();
+    totalWork = work.doubleValue();
+    Integer asked = request.partitions();
+    if (asked != null && request.work().compareTo(BigInteger.valueOf(asked)) < 0) {
+      warn(
           "the range has only %d %s, so it gets fewer than %d partitions"
-              .formatted(request.work(), Workload.unit(request.workload().strategy()), partitions));
+              .formatted(request.work(), unit(), asked));
     }
-    if (work.signum() == 0 && audit.gaps().isEmpty()) {
-      warnings.add("the ledger had the whole range, so this run tested nothing");
+    if (isAllResumed()) {
+      warn("the ledger had the whole range, so this run tested nothing");
     }
     warnings.forEach(monitor::tell);
     BigInteger resumed = request.work().subtract(work);
@@ -88,70 +85,58 @@ final class Scorecard {
     }
   }
 
-  void add(Tally tally) throws IOException {
-    Optional<Mismatch> wrong = audit.add(tally);
+  private String unit() {
+    return Search.unit(request.search().strategy());
+  }
+
+  private boolean isAllResumed() {
+    return audit.resumed().equals(request.range().size());
+  }
+
+  void add(Tally tally, boolean right) {
     counted = counted.plus(tally.answer().counted());
-    pace.add(tally);
-    stats.add(tally, wrong.isEmpty());
+    doneWork += measure.work(tally.range()).doubleValue();
+    taskSeconds += tally.cost().seconds();
+    stats.add(tally, right);
     tally.machine().warning().ifPresent(monitor::tell);
-    observers.forEach(observer -> observer.tallied(tally, wrong.isEmpty()));
-    if (wrong.isPresent() && findings.add(wrong.get(), tally)) {
-      for (Observer observer : observers) {
-        observer.found(wrong.get());
+  }
+
+  /** Reads the clock and the cluster's news, and shows the progress. */
+  void update() {
+    takeIncidents();
+    seconds = requireNonNull(timer).seconds();
+    monitor.progress(
+        new Monitor.Progress(
+            doneWork, totalWork, seconds, unit(), requireNonNull(cluster).slots()));
+  }
+
+  private void takeIncidents() {
+    // With nothing to do, no executor is idle.
+    if (cluster != null && !isAllResumed()) {
+      for (Incident incident : cluster.watch().takeIncidents()) {
+        stats.add(incident);
+        incident.news().ifPresent(monitor::tell);
       }
-      monitor.tell("mismatch: " + wrong.get().describe());
     }
   }
 
-  void tick(Cluster cluster) throws IOException {
-    takeIncidents(cluster);
-    monitor.progress(pace.update(cluster.slots()));
-    for (Observer observer : observers) {
-      observer.tick();
-    }
-  }
-
-  private void takeIncidents(Cluster cluster) {
-    if (audit.resumed().equals(request.range().size())) {
-      // With nothing to do, no executor is idle.
-      return;
-    }
-    for (Incident incident : cluster.watch().takeIncidents()) {
-      stats.add(incident);
-      incident.news().ifPresent(monitor::tell);
-    }
-  }
-
-  double expectedSeconds(Assignment assignment) {
-    return pace.expectedSeconds(assignment.range());
-  }
-
-  /** For when every task has reported. A wrong total is news only if no part explains it. */
-  void checkTilingAndTotal() {
-    audit.checkTiling().forEach(findings::add);
-    audit.checkTotal().filter(total -> findings.count() == 0).ifPresent(findings::add);
-  }
-
-  Audit audit() {
-    return audit;
-  }
-
-  Findings findings() {
-    return findings;
-  }
-
+  /** Returns the units of work that a core does in a second, once that is known. */
   OptionalDouble ratePerCore() {
-    return pace.ratePerCore();
+    return doneWork > 0 && taskSeconds > 0
+        ? OptionalDouble.of(doneWork / taskSeconds)
+        : OptionalDouble.empty();
   }
 
-  /** Sums up. Without a cluster Spark has not started, and without an error the count is whole. */
-  CountResult result(@Nullable Cluster cluster, long partitions, @Nullable String error) {
-    Timing timing =
-        Timing.of(ManagementFactory.getRuntimeMXBean().getUptime() / 1e3, 0, 0, counted);
-    if (cluster != null) {
-      takeIncidents(cluster);
-      timing = Timing.of(cluster.startupSeconds(), cluster.waitSeconds(), pace.seconds(), counted);
-    }
+  double expectedSeconds(CountTask task) {
+    return task.partitions().stream()
+            .mapToDouble(one -> measure.work(one.range()).doubleValue())
+            .sum()
+        / ratePerCore().orElse(Double.MIN_VALUE);
+  }
+
+  /** Sums up. Without an error the count is whole. */
+  CountResult result(@Nullable String error) {
+    takeIncidents();
     List<ExecutorReport> executors =
         stats.reports(
             cluster == null || (partitions == 0 && error == null)
@@ -166,12 +151,15 @@ final class Scorecard {
         request.question(),
         new CountResult.Totals(
             audit.count(), audit.expected(), partitions, counted.tested(), audit.resumed()),
-        timing,
-        new CountResult.Evidence(
+        cluster == null
+            ? Timing.of(ManagementFactory.getRuntimeMXBean().getUptime() / 1e3, 0, 0, counted)
+            : Timing.of(cluster.startupSeconds(), cluster.waitSeconds(), seconds, counted),
+        new CountResult.Details(
             executors,
             findings.count(),
             findings.mismatches(),
-            environment.with(cluster == null ? null : cluster.applicationId(), stats.machines())));
+            environment.with(
+                cluster == null ? null : cluster.spark().applicationId(), stats.machines())));
   }
 
   /** A thousand executors may be idle or fall back for one reason, which is then given once. */

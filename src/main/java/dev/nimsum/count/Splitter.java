@@ -2,10 +2,8 @@ package dev.nimsum.count;
 
 import static java.math.BigInteger.ONE;
 
-import dev.nimsum.audit.Probes;
 import dev.nimsum.range.Partitioner;
 import dev.nimsum.range.Range;
-import dev.nimsum.task.Assignment;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -39,6 +37,7 @@ public final class Splitter {
   /** A ledger may leave many small gaps, each too little for a task of its own. */
   private static final int MOST_PARTITIONS_IN_A_TASK = 500;
 
+  private final CountRequest request;
   private final Partitioner partitioner;
   private final Probes probes;
   private final @Nullable Integer fixedCount;
@@ -46,8 +45,9 @@ public final class Splitter {
   private final int gaps;
 
   Splitter(CountRequest request, List<Range> ranges) {
+    this.request = request;
     partitioner = new Partitioner(ranges, request.measure());
-    probes = new Probes(request.workload().family());
+    probes = new Probes(request.search().family());
     fixedCount = request.partitions();
     totalWork = remainingWork().doubleValue();
     gaps = ranges.size();
@@ -71,7 +71,7 @@ public final class Splitter {
   }
 
   /** Returns the next tasks, each with its partitions; none while enough are waiting. */
-  List<List<Assignment>> nextBatch(int pending, int slots, OptionalDouble ratePerCore) {
+  List<CountTask> nextBatch(int pending, int slots, OptionalDouble ratePerCore) {
     int cores = Math.max(1, slots);
     // A range too small to need more is still shared among all the cores.
     boolean small = totalWork <= FIRST_WORK * cores && gaps == 1;
@@ -83,9 +83,11 @@ public final class Splitter {
     // A large cluster's cores wait for a rate, rather than each take a task that is soon over.
     int enough = ratePerCore.isEmpty() && count == null && cores > LARGEST_BATCH ? 1 : cores + size;
     BigInteger work = BigDecimal.valueOf(taskWork(cores, ratePerCore)).toBigInteger().max(ONE);
-    List<List<Assignment>> batch = new ArrayList<>();
+    List<CountTask> batch = new ArrayList<>();
     while (pending < enough && batch.size() < size && hasNext()) {
-      batch.add(count == null ? nextTask(work) : List.of(assign(partitioner.nextOf(count))));
+      batch.add(
+          request.task(
+              count == null ? nextTask(work) : List.of(assign(partitioner.nextOf(count)))));
     }
     return batch;
   }

@@ -1,4 +1,4 @@
-/** Split, filter, reduce, compare. Start reading at CountJob. */
+/** The job: split, filter, reduce, compare. */
 @Internal
 @NullMarked
 package dev.nimsum.count;

@@ -3,7 +3,7 @@ package dev.nimsum.exact;
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
 
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.base.UsageException;
 import java.math.BigInteger;
 import java.util.Arrays;
 

@@ -2,7 +2,7 @@ package dev.nimsum.game;
 
 import static java.math.BigInteger.ZERO;
 
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.base.UsageException;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;

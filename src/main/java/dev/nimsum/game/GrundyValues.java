@@ -1,6 +1,6 @@
 package dev.nimsum.game;
 
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.base.UsageException;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.nimsum.game;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.base.UsageException;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Collection;

@@ -12,7 +12,7 @@ import java.math.BigInteger;
  * boiled down to a 16-bit <em>head</em>, which is joined into each candidate's lane: a clash if
  * they have one, and otherwise their lowest bit, which may clash with the highest low bit.
  */
-final class ClassicKernel implements Kernel {
+public final class ClassicKernel implements Kernel {
   /** Blocks whose numbers differ only in this many bits are walked in a long. */
   private static final int SEGMENT_BITS = 32;
 
@@ -28,8 +28,13 @@ final class ClassicKernel implements Kernel {
     heads = new short[Lanes.MAX_HEADS];
   }
 
+  /** The filter. {@link Lanes} applies it to many candidates at once. */
+  public static boolean matches(long n) {
+    return (n & (n << 1)) == 0;
+  }
+
   @Override
-  public Counted count(Range range, Runnable checkpoint) {
+  public Counted count(Range range, Runnable heartbeat) {
     int largest = (1 << lows.width) - 1;
     BigInteger first = range.from().shiftRight(lows.width);
     BigInteger last = range.to().shiftRight(lows.width);
@@ -37,16 +42,16 @@ final class ClassicKernel implements Kernel {
     int lastLow = range.to().intValue() & largest;
     BigInteger end = last.add(ONE);
     if (first.equals(last)) {
-      return countBlocks(first, end, lows.between(firstLow, lastLow), checkpoint);
+      return countBlocks(first, end, lows.between(firstLow, lastLow), heartbeat);
     }
     BigInteger second = first.add(ONE);
-    return countBlocks(first, second, lows.between(firstLow, largest), checkpoint)
-        .plus(countBlocks(second, last, lows, checkpoint))
-        .plus(countBlocks(last, end, lows.between(0, lastLow), checkpoint));
+    return countBlocks(first, second, lows.between(firstLow, largest), heartbeat)
+        .plus(countBlocks(second, last, lows, heartbeat))
+        .plus(countBlocks(last, end, lows.between(0, lastLow), heartbeat));
   }
 
   /** Counts in the blocks from {@code first} up to, but without, {@code end}. */
-  private Counted countBlocks(BigInteger first, BigInteger end, LowBits low, Runnable checkpoint) {
+  private Counted countBlocks(BigInteger first, BigInteger end, LowBits low, Runnable heartbeat) {
     Counted counted = Counted.NOTHING;
     for (BigInteger block = skip(first); block.compareTo(end) < 0; ) {
       BigInteger segment = block.shiftRight(SEGMENT_BITS);
@@ -55,7 +60,7 @@ final class ClassicKernel implements Kernel {
       long start = block.longValue() & ((2L << SEGMENT_BITS) - 1);
       long blocks = stop.subtract(block).longValue();
       boolean clash = clashes(segment).signum() != 0;
-      counted = counted.plus(countSegment(start, start + blocks, clash, low, checkpoint));
+      counted = counted.plus(countSegment(start, start + blocks, clash, low, heartbeat));
       block = skip(stop);
     }
     return counted;
@@ -68,7 +73,7 @@ final class ClassicKernel implements Kernel {
       check.run();
       int used = 0;
       for (; used < heads.length && block < end; block = prune ? nextValid(block) : block + 1) {
-        boolean valid = !clash && (block & (block << 1)) == 0;
+        boolean valid = !clash && matches(block);
         heads[used++] = valid ? (short) ((block & 1) << lows.width) : LowBits.CLASH;
       }
       blocks += used;

@@ -5,8 +5,8 @@ import dev.nimsum.range.Range;
 /** Counts the matches in a range by testing candidates. An instance serves one thread. */
 public interface Kernel {
   /**
-   * Counts, and calls {@code checkpoint} every millisecond or so. The checkpoint stops the count by
+   * Counts, and calls {@code heartbeat} every millisecond or so. The heartbeat stops the count by
    * throwing: a partial count is never returned.
    */
-  Counted count(Range range, Runnable checkpoint);
+  Counted count(Range range, Runnable heartbeat);
 }

@@ -1,8 +1,8 @@
 package dev.nimsum.kernel;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
-import dev.nimsum.usage.UsageException;
 import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.Set;
@@ -53,7 +53,7 @@ public record Kernels(int vectorBits, @Nullable String fallbackReason) {
    * Runs the vector kernel until the JIT has compiled it, for until then it is a hundred times
    * slower. Other threads wait meanwhile, which leaves their cores to the compiler.
    */
-  public void warmUp(Family family, Runnable checkpoint) {
+  public void warmUp(Family family, Runnable heartbeat) {
     Kernel kernel = create(family, Strategy.SCAN);
     synchronized (WARM) {
       if (vectorBits == 0 || !WARM.add(kernel.getClass())) {
@@ -63,7 +63,7 @@ public record Kernels(int vectorBits, @Nullable String fallbackReason) {
       boolean compiled = false;
       while (!compiled && System.nanoTime() - began < WARM_UP_LIMIT_NANOS) {
         long start = System.nanoTime();
-        BigInteger tested = kernel.count(WARM_UP_RANGE, checkpoint).tested();
+        BigInteger tested = kernel.count(WARM_UP_RANGE, heartbeat).tested();
         // Only compiled code tests more than one candidate in a nanosecond.
         compiled = System.nanoTime() - start < tested.longValue();
       }

@@ -15,7 +15,7 @@ final class LowBits {
   static final LowBits ALL = of(13, IntStream.range(0, 1 << 13).toArray());
 
   static final LowBits WITHOUT_ADJACENT_ONES =
-      of(14, IntStream.range(0, 1 << 14).filter(n -> (n & (n << 1)) == 0).toArray());
+      of(14, IntStream.range(0, 1 << 14).filter(ClassicKernel::matches).toArray());
 
   /** The number of bits. */
   final int width;

@@ -19,17 +19,17 @@ public final class Slab {
   /**
    * Reads every word and writes the next pattern over it. Returns the bits that were ever wrong.
    */
-  public long turnOver() {
+  public long verifyAndRewrite() {
     long next = (2 * KEYS.incrementAndGet() + 1) * 0x9E37_79B9_7F4A_7C15L;
     long wrong = 0;
     for (int i = 0; i < ARRAYS; i++) {
-      wrong |= turnOver(arrays[i], (long) i * WORDS, key, next);
+      wrong |= verifyAndRewrite(arrays[i], (long) i * WORDS, key, next);
     }
     key = next;
     return wrong;
   }
 
-  private static long turnOver(long[] words, long place, long key, long nextKey) {
+  private static long verifyAndRewrite(long[] words, long place, long key, long nextKey) {
     long expected = place * key;
     long next = place * nextKey;
     long wrong = 0;

@@ -31,7 +31,7 @@ final class XorKernel implements Kernel {
   }
 
   @Override
-  public Counted count(Range range, Runnable checkpoint) {
+  public Counted count(Range range, Runnable heartbeat) {
     Counted counted = Counted.NOTHING;
     for (BigInteger n = range.from(); n.compareTo(range.to()) <= 0; ) {
       BigInteger length = range.to().subtract(n).add(BigInteger.ONE);
@@ -45,20 +45,20 @@ final class XorKernel implements Kernel {
       counted =
           counted.plus(
               small
-                  ? countShortRuns(n.intValue(), length.longValue(), high.signum(), checkpoint)
-                  : countRun(n.intValue(), length.longValue(), high.signum(), checkpoint));
+                  ? countShortRuns(n.intValue(), length.longValue(), high.signum(), heartbeat)
+                  : countRun(n.intValue(), length.longValue(), high.signum(), heartbeat));
       n = n.add(length);
     }
     return counted;
   }
 
-  private Counted countShortRuns(int first, long length, int high, Runnable checkpoint) {
+  private Counted countShortRuns(int first, long length, int high, Runnable heartbeat) {
     // A multiplier of zero changes no XOR.
     int[] four = Arrays.copyOf(multipliers, SHORT_MULTIPLIERS);
     long matches = 0;
     for (long done = 0, runs = 0; done < length; runs++) {
       if (runs % 128 == 0) {
-        checkpoint.run();
+        heartbeat.run();
       }
       int n = (int) (first + done);
       int run = (int) Math.min(1 << 15, length - done);
@@ -73,11 +73,11 @@ final class XorKernel implements Kernel {
     return Counted.of(matches, length);
   }
 
-  private Counted countRun(int first, long length, int high, Runnable checkpoint) {
+  private Counted countRun(int first, long length, int high, Runnable heartbeat) {
     long matches = 0;
     for (long done = 0; done < length; done += xors.length) {
       if (done % (32 * Lanes.XORS) == 0) {
-        checkpoint.run();
+        heartbeat.run();
       }
       Arrays.fill(xors, 0);
       for (int multiplier : multipliers) {

@@ -2,7 +2,7 @@ package dev.nimsum.range;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.base.UsageException;
 import java.io.Serializable;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package dev.nimsum.range;
 
 import static java.math.BigInteger.ONE;
 
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.base.UsageException;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.OptionalInt;

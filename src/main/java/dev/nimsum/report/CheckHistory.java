@@ -4,9 +4,9 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.record.TestReport;
+import dev.nimsum.check.verdict.CheckResult;
+import dev.nimsum.check.verdict.HostReport;
+import dev.nimsum.check.verdict.TestReport;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

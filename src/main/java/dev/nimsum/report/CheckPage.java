@@ -8,12 +8,12 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.record.TestReport;
-import dev.nimsum.result.Mismatch;
-import dev.nimsum.result.Names;
-import dev.nimsum.result.Problem;
+import dev.nimsum.base.Figures;
+import dev.nimsum.check.verdict.CheckResult;
+import dev.nimsum.check.verdict.HostReport;
+import dev.nimsum.check.verdict.TestReport;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.count.Problem;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +37,7 @@ record CheckPage(String label, CheckResult check) {
                 label,
                 check.header().runId(),
                 check.header().startedAt(),
-                check.evidence().environment().platform());
+                check.details().environment().platform());
     String top =
         text.drill()
                 .map(
@@ -101,7 +101,7 @@ record CheckPage(String label, CheckResult check) {
 
   private String card(HostReport host, boolean drained) {
     List<String> evidence = new ArrayList<>(host.causes());
-    check.evidence().mismatches().stream()
+    check.details().mismatches().stream()
         .filter(one -> host.host().equals(one.host()))
         .limit(2)
         .map(Mismatch::describe)
@@ -182,7 +182,7 @@ record CheckPage(String label, CheckResult check) {
             group ->
                 table.add(
                     Stream.concat(
-                            Stream.of(Names.some(group.getValue())),
+                            Stream.of(Figures.some(group.getValue())),
                             group.getKey().values().stream())
                         .toArray()));
     return table;

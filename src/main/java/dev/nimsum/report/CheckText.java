@@ -1,11 +1,11 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.result.Figures.duration;
-import static dev.nimsum.result.Figures.lowerCase;
-import static dev.nimsum.result.Figures.metric;
-import static dev.nimsum.result.Figures.percent;
-import static dev.nimsum.result.Figures.plural;
-import static dev.nimsum.result.Figures.printable;
+import static dev.nimsum.base.Figures.duration;
+import static dev.nimsum.base.Figures.lowerCase;
+import static dev.nimsum.base.Figures.metric;
+import static dev.nimsum.base.Figures.percent;
+import static dev.nimsum.base.Figures.plural;
+import static dev.nimsum.base.Figures.printable;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -13,16 +13,15 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.Health;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.record.TestReport;
-import dev.nimsum.check.record.TestReport.Outcome;
-import dev.nimsum.check.record.Traffic;
-import dev.nimsum.result.Figures;
-import dev.nimsum.result.Mismatch;
-import dev.nimsum.result.Names;
-import dev.nimsum.result.Problem;
+import dev.nimsum.base.Figures;
+import dev.nimsum.check.verdict.CheckResult;
+import dev.nimsum.check.verdict.Health;
+import dev.nimsum.check.verdict.HostReport;
+import dev.nimsum.check.verdict.TestReport;
+import dev.nimsum.check.verdict.TestReport.Outcome;
+import dev.nimsum.check.verdict.Traffic;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.count.Problem;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -76,7 +75,7 @@ public final class CheckText {
             MOST_LINES)
         + lines(
             "wrong",
-            check.evidence().mismatches().stream().map(Mismatch::describe).toList(),
+            check.details().mismatches().stream().map(Mismatch::describe).toList(),
             MOST_LINES)
         + lines("open", open().stream().toList(), 1)
         + coverage().entrySet().stream()
@@ -101,12 +100,12 @@ public final class CheckText {
       parts.add(
           check.status().findings().stream().findFirst().orElse("")
               + "; not drained: "
-              + Names.some(check.status().withheld()));
+              + Figures.some(check.status().withheld()));
     }
     if (!check.status().drain().isEmpty()) {
       parts.add(
           "drain "
-              + Names.some(
+              + Figures.some(
                   unfit().stream()
                       .filter(isDrained())
                       .map(host -> host.host() + " (" + problemsOf(host) + ")")
@@ -115,7 +114,7 @@ public final class CheckText {
     if (!loneLinks().isEmpty()) {
       parts.add(
           "bad link "
-              + Names.some(
+              + Figures.some(
                   loneLinks().stream().map(link -> link.from() + " -> " + link.to()).toList()));
     }
     int cores = check.hosts().stream().mapToInt(HostReport::cores).sum();
@@ -152,17 +151,17 @@ public final class CheckText {
   Map<String, String> coverage() {
     Map<String, String> lines = new LinkedHashMap<>();
     CheckResult.Terms terms = check.terms();
-    if (check.evidence().seconds() > 0) {
+    if (check.details().seconds() > 0) {
       lines.put(
           "burn-in",
           "%s of %s"
               .formatted(
-                  duration(Math.min(check.evidence().seconds(), (double) terms.durationSeconds())),
+                  duration(Math.min(check.details().seconds(), (double) terms.durationSeconds())),
                   duration((double) terms.durationSeconds())));
     }
     Optional.ofNullable(terms.baseline()).ifPresent(baseline -> lines.put("baseline", baseline));
     terms.tests().forEach(test -> lines.put(test.name(), describe(test)));
-    Optional.ofNullable(check.evidence().shuffle())
+    Optional.ofNullable(check.details().shuffle())
         .ifPresent(shuffle -> lines.put("shuffle", describe(shuffle)));
     return lines;
   }
@@ -273,7 +272,7 @@ public final class CheckText {
                         || host.problems().contains(Problem.WRONG))
             .map(HostReport::host)
             .collect(toSet());
-    return check.evidence().links().stream()
+    return check.details().links().stream()
         .filter(link -> !blamed.contains(link.from()) && !blamed.contains(link.to()))
         .toList();
   }

@@ -2,9 +2,9 @@ package dev.nimsum.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.result.Figures;
-import dev.nimsum.scaling.Difference;
-import dev.nimsum.scaling.Sweep;
+import dev.nimsum.base.Figures;
+import dev.nimsum.scale.Difference;
+import dev.nimsum.scale.Sweep;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

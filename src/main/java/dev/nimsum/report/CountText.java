@@ -1,20 +1,20 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.result.Figures.duration;
-import static dev.nimsum.result.Figures.lowerCase;
-import static dev.nimsum.result.Figures.metric;
-import static dev.nimsum.result.Figures.plural;
+import static dev.nimsum.base.Figures.duration;
+import static dev.nimsum.base.Figures.lowerCase;
+import static dev.nimsum.base.Figures.metric;
+import static dev.nimsum.base.Figures.plural;
 import static java.util.stream.Collectors.joining;
 
+import dev.nimsum.base.Figures;
+import dev.nimsum.count.CountResult;
 import dev.nimsum.count.Estimate;
+import dev.nimsum.count.ExecutorReport;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.count.Search;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
-import dev.nimsum.result.CountResult;
-import dev.nimsum.result.ExecutorReport;
-import dev.nimsum.result.Figures;
-import dev.nimsum.result.Mismatch;
-import dev.nimsum.task.Workload;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
@@ -39,11 +39,11 @@ public final class CountText {
           lowerCase(one.strategy()),
           one.work().bitLength() > 128
               ? "about 2^%d %s, which is out of reach"
-                  .formatted(one.work().bitLength() - 1, Workload.unit(one.strategy()))
+                  .formatted(one.work().bitLength() - 1, Search.unit(one.strategy()))
               : "%s %s, an estimated %s core-hours (%s on %s)"
                   .formatted(
                       metric(one.work().doubleValue()),
-                      Workload.unit(one.strategy()),
+                      Search.unit(one.strategy()),
                       metric(hours),
                       duration(one.coreSeconds() / cores),
                       cores == 1 ? "one core" : cores + " cores"));
@@ -86,14 +86,14 @@ public final class CountText {
     if (result.question().drill() != null) {
       line("drill", "this run injected the fault '" + result.question().drill() + "' on purpose");
     }
-    for (Mismatch mismatch : result.evidence().mismatches()) {
+    for (Mismatch mismatch : result.details().mismatches()) {
       line("wrong", mismatch.describe());
     }
-    if (result.evidence().mismatchCount() > result.evidence().mismatches().size()) {
+    if (result.details().mismatchCount() > result.details().mismatches().size()) {
       line(
           "wrong",
           "and "
-              + (result.evidence().mismatchCount() - result.evidence().mismatches().size())
+              + (result.details().mismatchCount() - result.details().mismatches().size())
               + " more");
     }
     line("range", "losing positions " + family + " for n in " + range);
@@ -111,14 +111,14 @@ public final class CountText {
                 duration(result.timing().computeSeconds()),
                 duration(result.timing().startupSeconds()),
                 duration(result.timing().waitSeconds())));
-    if (!result.evidence().executors().isEmpty()) {
+    if (!result.details().executors().isEmpty()) {
       writeWork(result);
     }
     return text.toString();
   }
 
   private void writeWork(CountResult result) {
-    List<ExecutorReport> executors = result.evidence().executors();
+    List<ExecutorReport> executors = result.details().executors();
     String rate = metric(result.timing().candidatesPerSecond()) + " candidates/s";
     if (result.question().strategy() == Strategy.PRUNE) {
       rate = metric(result.timing().matchesPerSecond()) + " matches/s, from " + rate + " tested";

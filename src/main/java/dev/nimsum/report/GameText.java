@@ -1,10 +1,10 @@
 package dev.nimsum.report;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.game.Game;
 import dev.nimsum.game.GrundyValues;
 import dev.nimsum.game.Move;
 import dev.nimsum.game.Solution;
-import dev.nimsum.result.Figures;
 import java.io.PrintWriter;
 import java.math.BigInteger;
 import java.util.ArrayList;

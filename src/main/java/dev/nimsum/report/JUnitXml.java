@@ -1,12 +1,12 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.result.Figures.printable;
+import static dev.nimsum.base.Figures.printable;
 import static java.util.stream.Collectors.joining;
 import static org.apache.commons.text.StringEscapeUtils.escapeXml10;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.record.TestReport;
+import dev.nimsum.check.verdict.CheckResult;
+import dev.nimsum.check.verdict.HostReport;
+import dev.nimsum.check.verdict.TestReport;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
@@ -31,7 +31,7 @@ public final class JUnitXml {
               : outcome("failure", CheckText.problemsOf(host), String.join("; ", host.causes()));
       cases.add(testCase("hosts", host.host(), outcome + "<system-out>" + tests + "</system-out>"));
     }
-    for (CheckResult.Link link : check.evidence().links()) {
+    for (CheckResult.Link link : check.details().links()) {
       cases.add(
           testCase(
               "links", link.from() + " -> " + link.to(), outcome("failure", "link", link.cause())));
@@ -49,9 +49,9 @@ public final class JUnitXml {
         .formatted(
             cases.size(),
             check.hosts().stream().filter(host -> !host.fit()).count()
-                + check.evidence().links().size(),
+                + check.details().links().size(),
             error == null ? 0 : 1,
-            Math.round(check.evidence().seconds()),
+            Math.round(check.details().seconds()),
             text(StringUtils.removeEnd(check.header().startedAt(), "Z")),
             String.join("", cases),
             new CheckText(check).summary().lines().map(JUnitXml::text).collect(joining("\n")));

@@ -1,9 +1,9 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.result.Figures.lowerCase;
+import static dev.nimsum.base.Figures.lowerCase;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.Health;
+import dev.nimsum.check.verdict.CheckResult;
+import dev.nimsum.check.verdict.Health;
 import java.time.Instant;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -25,9 +25,9 @@ public final class Metrics {
     out.gauge("check_drill", "1 if it injected a fault on purpose.");
     out.sample(check.terms().drill() == null ? 0 : 1);
     out.gauge("check_burn_in_seconds", "How long its burn-in ran.");
-    out.sample(Math.round(check.evidence().seconds()));
+    out.sample(Math.round(check.details().seconds()));
     out.gauge("check_bad_links", "Links that failed or altered data.");
-    out.sample(check.evidence().links().size());
+    out.sample(check.details().links().size());
     out.gauge(
         "host_unfit", "1 if the host has a problem, whether it is to be drained or was withheld.");
     check.hosts().forEach(host -> out.sample(host.fit() ? 0 : 1, "host", host.host()));

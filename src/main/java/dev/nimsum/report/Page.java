@@ -1,10 +1,10 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.result.Figures.lowerCase;
+import static dev.nimsum.base.Figures.lowerCase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.commons.text.StringEscapeUtils.escapeHtml4;
 
-import dev.nimsum.storage.Json;
+import dev.nimsum.store.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.nimsum.report;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.nimsum.result.ExecutorReport;
-import dev.nimsum.result.Figures;
-import dev.nimsum.scaling.Mode;
-import dev.nimsum.scaling.Sweep;
-import dev.nimsum.scaling.Trial;
+import dev.nimsum.base.Figures;
+import dev.nimsum.count.ExecutorReport;
+import dev.nimsum.scale.Mode;
+import dev.nimsum.scale.Sweep;
+import dev.nimsum.scale.Trial;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -3,7 +3,7 @@ package dev.nimsum.report;
 import static dev.nimsum.report.Page.element;
 import static java.util.stream.Collectors.joining;
 
-import dev.nimsum.scaling.Sweep;
+import dev.nimsum.scale.Sweep;
 import java.util.List;
 import java.util.Map;
 

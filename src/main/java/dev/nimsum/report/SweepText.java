@@ -1,23 +1,23 @@
 package dev.nimsum.report;
 
-import static dev.nimsum.result.Figures.duration;
-import static dev.nimsum.result.Figures.lowerCase;
-import static dev.nimsum.result.Figures.metric;
-import static dev.nimsum.result.Figures.percent;
-import static dev.nimsum.result.Figures.plural;
-import static dev.nimsum.result.Figures.printable;
-import static dev.nimsum.result.Figures.threeDigits;
+import static dev.nimsum.base.Figures.duration;
+import static dev.nimsum.base.Figures.lowerCase;
+import static dev.nimsum.base.Figures.metric;
+import static dev.nimsum.base.Figures.percent;
+import static dev.nimsum.base.Figures.plural;
+import static dev.nimsum.base.Figures.printable;
+import static dev.nimsum.base.Figures.threeDigits;
 
-import dev.nimsum.result.Figures;
-import dev.nimsum.scaling.Granularity;
-import dev.nimsum.scaling.Interval;
-import dev.nimsum.scaling.Law;
-import dev.nimsum.scaling.Mode;
-import dev.nimsum.scaling.Models;
-import dev.nimsum.scaling.Point;
-import dev.nimsum.scaling.Sweep;
-import dev.nimsum.scaling.Trial;
-import dev.nimsum.task.Workload;
+import dev.nimsum.base.Figures;
+import dev.nimsum.count.Search;
+import dev.nimsum.scale.Granularity;
+import dev.nimsum.scale.Interval;
+import dev.nimsum.scale.Law;
+import dev.nimsum.scale.Mode;
+import dev.nimsum.scale.Models;
+import dev.nimsum.scale.Point;
+import dev.nimsum.scale.Sweep;
+import dev.nimsum.scale.Trial;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -74,7 +74,7 @@ public final class SweepText {
 
   Table points() {
     String k = sweep.mode() == Mode.WEAK ? "k a core" : "k";
-    String rate = Workload.unit(sweep.request().strategy()) + "/s";
+    String rate = Search.unit(sweep.request().strategy()) + "/s";
     Table table =
         new Table(
             sweep.mode() == Mode.PARTITIONS ? "partitions" : "cores",
@@ -164,7 +164,7 @@ public final class SweepText {
             .formatted(
                 threeDigits(1e3 * tasks.halfBusySeconds()),
                 metric(tasks.halfBusyWork()),
-                Workload.unit(sweep.request().strategy()),
+                Search.unit(sweep.request().strategy()),
                 tasks.reached() ? "between two measured points" : "extrapolation, not measured"));
   }
 

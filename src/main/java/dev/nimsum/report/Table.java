@@ -2,7 +2,7 @@ package dev.nimsum.report;
 
 import static org.apache.commons.text.StringEscapeUtils.escapeHtml4;
 
-import dev.nimsum.result.Figures;
+import dev.nimsum.base.Figures;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

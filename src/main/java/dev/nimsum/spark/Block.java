@@ -1,5 +1,6 @@
 package dev.nimsum.spark;
 
+import dev.nimsum.base.Timer;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;

@@ -1,7 +1,5 @@
 package dev.nimsum.spark;
 
-import java.util.Collections;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.spark.SparkConf;
 
 /**
@@ -40,25 +38,23 @@ public record Demand(int cores, int hosts, boolean all) {
     conf.set(PREFIX + "executorAllocationRatio", "1");
   }
 
-  /** Asks a context whose settings are fixed, with tasks that hold a core until they are closed. */
-  Dispatcher<Integer, Integer> summon(Cluster cluster) {
-    Task<Integer, Integer> hold =
-        (any, checkpoint) -> {
+  /**
+   * Asks a context whose settings are fixed, with tasks that hold a core until they are cancelled.
+   */
+  void queuePlaceholders(Dispatcher dispatcher, SparkSettings settings) {
+    Task<Boolean> hold =
+        context -> {
           while (true) {
-            checkpoint.run();
-            LockSupport.parkNanos(20_000_000);
+            context.heartbeat().run();
+            Thread.sleep(20);
           }
         };
-    SparkConf conf = cluster.spark().getConf();
+    SparkConf conf = settings.toConf();
     int tasks = Math.max(cores, hosts * conf.getInt("spark.executor.cores", 1));
-    Dispatcher<Integer, Integer> holding =
-        new Dispatcher<>(
-            cluster,
-            new Work<>(
-                hold, job -> "nimsum: asking for executors", any -> Double.POSITIVE_INFINITY));
-    holding.submit(
-        Collections.nCopies(
-            (int) Math.ceil(tasks / conf.getDouble(PREFIX + "executorAllocationRatio", 1)), 0));
-    return holding;
+    dispatcher.describeAs("nimsum: asking for executors");
+    for (int i = 0; i < tasks / conf.getDouble(PREFIX + "executorAllocationRatio", 1); i++) {
+      dispatcher.submit(hold, () -> Double.POSITIVE_INFINITY, never -> {});
+    }
+    dispatcher.flush();
   }
 }

@@ -3,8 +3,8 @@ package dev.nimsum.spark;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.nimsum.executor.Executor;
-import dev.nimsum.executor.Incident;
+import dev.nimsum.base.Clock;
+import dev.nimsum.base.Timer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,23 +15,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.annotation.concurrent.GuardedBy;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
-import org.apache.spark.SparkContext;
-import org.apache.spark.scheduler.SparkListener;
-import org.apache.spark.scheduler.SparkListenerExecutorAdded;
-import org.apache.spark.scheduler.SparkListenerExecutorExcluded;
-import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
-import org.apache.spark.scheduler.SparkListenerNodeExcluded;
-import org.apache.spark.scheduler.cluster.ExecutorInfo;
-import org.apache.spark.status.api.v1.ExecutorSummary;
 
 /** Follows a context's executors as they come and go, and knows which to keep work from. */
-public final class ExecutorWatch extends SparkListener {
+public final class ExecutorWatch {
   /** Spark's listeners get a reason only as text. */
   private static final Pattern ON_PURPOSE =
       Pattern.compile(
@@ -44,7 +36,6 @@ public final class ExecutorWatch extends SparkListener {
   private static final Duration AVOIDED_FOR = Duration.ofMinutes(5);
 
   private final Clock clock;
-  private final double coresPerTask;
 
   @GuardedBy("this")
   private final Map<String, Executor> live = new LinkedHashMap<>();
@@ -76,26 +67,9 @@ public final class ExecutorWatch extends SparkListener {
   @GuardedBy("this")
   private Timer sinceLastArrival;
 
-  ExecutorWatch(double coresPerTask, Clock clock) {
+  ExecutorWatch(Clock clock) {
     this.clock = clock;
     sinceLastArrival = clock.start();
-    this.coresPerTask = coresPerTask;
-  }
-
-  /** Starts to listen, and learns from Spark's own records who came before that. */
-  void attachTo(SparkContext spark) {
-    spark.addSparkListener(this);
-    SparkInternals.drainEvents(spark);
-    for (ExecutorSummary known : SparkInternals.executorsOf(spark)) {
-      // The driver is listed too, with cores only in local mode.
-      if (known.totalCores() > 0) {
-        add(
-            known.id(),
-            StringUtils.substringBeforeLast(known.hostPort(), ":"),
-            known.totalCores(),
-            known.attributes());
-      }
-    }
   }
 
   /** Hears that a worker or a node is starting an executor. */
@@ -105,45 +79,30 @@ public final class ExecutorWatch extends SparkListener {
     }
   }
 
-  /** Hears that an executor's pod is being deleted. */
-  void evicted(String id) {
-    onExecutorRemoved(new SparkListenerExecutorRemoved(0, id, "its pod was evicted or deleted"));
-  }
-
-  @Override
-  public void onExecutorAdded(SparkListenerExecutorAdded event) {
-    ExecutorInfo info = event.executorInfo();
-    add(event.executorId(), info.executorHost(), info.totalCores(), info.attributes());
-  }
-
-  private synchronized void add(
-      String id, String address, int cores, scala.collection.Map<String, String> attributes) {
-    String host = attributes.get(Executor.NODE_ATTRIBUTE).getOrElse(() -> address);
-    Executor executor = new Executor(id, host, address, (int) (cores / coresPerTask + 1e-9));
+  synchronized void added(Executor executor) {
+    String id = executor.id();
     launching.remove(id);
     if (!gone.get(number(id)) && live.putIfAbsent(id, executor) == null) {
       slots += executor.slots();
       changes++;
       // A host that is in a crash loop keeps nobody waiting.
-      if (!hostsWithDeaths.contains(host)) {
+      if (!hostsWithDeaths.contains(executor.host())) {
         sinceLastArrival = clock.start();
       }
       report(new Incident(executor, Incident.Type.CAME, ""));
     }
   }
 
-  @Override
-  public synchronized void onExecutorRemoved(SparkListenerExecutorRemoved event) {
-    String id = event.executorId();
+  synchronized void removed(String id, String reason) {
     // Spark may announce one removal several times.
     if (gone.get(number(id))) {
       return;
     }
     gone.set(number(id));
     avoided.remove(id);
-    boolean onPurpose = ON_PURPOSE.matcher(event.reason()).find();
+    boolean onPurpose = ON_PURPOSE.matcher(reason).find();
     Executor executor = live.remove(id);
-    Matcher named = YARN_HOST.matcher(event.reason());
+    Matcher named = YARN_HOST.matcher(reason);
     Executor launch =
         requireNonNullElse(
             launching.remove(id),
@@ -154,12 +113,10 @@ public final class ExecutorWatch extends SparkListener {
     if (executor != null) {
       slots -= executor.slots();
       changes++;
-      report(
-          new Incident(
-              executor, onPurpose ? Incident.Type.LET_GO : Incident.Type.LOST, event.reason()));
+      report(new Incident(executor, onPurpose ? Incident.Type.LET_GO : Incident.Type.LOST, reason));
     } else if (!onPurpose) {
 
-      report(new Incident(launch, Incident.Type.NEVER_REGISTERED, event.reason()));
+      report(new Incident(launch, Incident.Type.NEVER_REGISTERED, reason));
     }
     letGo.set(number(id), onPurpose);
   }
@@ -169,24 +126,11 @@ public final class ExecutorWatch extends SparkListener {
     return 1 + NumberUtils.toInt(id, id.hashCode() & 0xFFFFFF);
   }
 
-  @Override
-  public synchronized void onExecutorExcluded(SparkListenerExecutorExcluded event) {
-    exclude(event.executorId());
-  }
-
-  @Override
-  public synchronized void onNodeExcluded(SparkListenerNodeExcluded event) {
-    executors().stream()
-        .filter(one -> one.address().equals(event.hostId()))
-        .forEach(one -> exclude(one.id()));
-  }
-
-  private void exclude(String id) {
-    find(id)
-        .ifPresent(
-            executor ->
-                report(new Incident(executor, Incident.Type.EXCLUDED, "Spark excluded it")));
-    avoid(id);
+  synchronized void excluded(Predicate<Executor> which) {
+    for (Executor executor : executors().stream().filter(which).toList()) {
+      report(new Incident(executor, Incident.Type.EXCLUDED, "Spark excluded it"));
+      avoid(executor.id());
+    }
   }
 
   /** Once an executor has been let go, its tasks' end is no fault of its own. */

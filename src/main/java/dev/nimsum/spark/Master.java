@@ -2,7 +2,7 @@ package dev.nimsum.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.base.UsageException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,5 @@
 package dev.nimsum.spark;
 
-import dev.nimsum.executor.Executor;
 import java.util.List;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;

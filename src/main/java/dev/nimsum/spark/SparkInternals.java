@@ -2,7 +2,6 @@ package dev.nimsum.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.executor.Executor;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.ByteBuffer;

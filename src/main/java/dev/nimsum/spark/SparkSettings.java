@@ -2,13 +2,14 @@ package dev.nimsum.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.storage.Location;
+import dev.nimsum.store.Location;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -28,23 +29,12 @@ public final class SparkSettings {
 
   private final SparkConf conf;
 
-  private final @Nullable JavaSparkContext context;
+  /** Those of a running context. */
+  private final @Nullable Configuration hadoop;
 
-  private SparkSettings(SparkConf conf, @Nullable JavaSparkContext context) {
+  SparkSettings(SparkConf conf, @Nullable Configuration hadoop) {
     this.conf = conf;
-    this.context = context;
-  }
-
-  /** Returns the context that is already running in this JVM, if one is. */
-  public static @Nullable JavaSparkContext runningContext() {
-    return SparkInternals.activeContext().map(JavaSparkContext::new).orElse(null);
-  }
-
-  /**
-   * Returns the running context that these are the settings of, or null if one is to be started.
-   */
-  public @Nullable JavaSparkContext context() {
-    return context;
+    this.hadoop = hadoop;
   }
 
   /** Returns settings under which dynamic allocation meets a run's needs. */
@@ -53,7 +43,7 @@ public final class SparkSettings {
     if (isElastic()) {
       demand.applyTo(met, master());
     }
-    return new SparkSettings(met, context);
+    return new SparkSettings(met, hadoop);
   }
 
   /** Returns the master that spark-submit passed. */
@@ -79,8 +69,8 @@ public final class SparkSettings {
   }
 
   /** Takes a running context's settings as they are. */
-  public static SparkSettings of(JavaSparkContext spark) {
-    return new SparkSettings(spark.getConf(), spark);
+  static SparkSettings of(JavaSparkContext spark) {
+    return new SparkSettings(spark.getConf(), spark.hadoopConfiguration());
   }
 
   /** Finds a file of conf/: in the folder that the scripts name, or else the jar's copy. */
@@ -117,6 +107,10 @@ public final class SparkSettings {
     return package$.MODULE$.SPARK_VERSION();
   }
 
+  public boolean isOfRunningContext() {
+    return hadoop != null;
+  }
+
   public Master master() {
     return new Master(conf.get("spark.master"));
   }
@@ -132,11 +126,26 @@ public final class SparkSettings {
         master().isLocal()
             ? master().localThreads()
             : conf.getInt("spark.cores.max", Integer.MAX_VALUE);
+    return slotsOf(cores);
+  }
+
+  int slotsOf(int cores) {
     return (int) (cores / coresPerTask() + 1e-9);
   }
 
+  /** Returns the executors that YARN or Kubernetes is asked for at the start. */
+  int instances() {
+    return !isElastic() && (master().isYarn() || master().isKubernetes())
+        ? conf.getInt("spark.executor.instances", 2)
+        : 0;
+  }
+
+  Duration heartbeat() {
+    return Duration.ofMillis(conf.getTimeAsMs("spark.executor.heartbeatInterval", "10s"));
+  }
+
   /** Spark 4.3 allows a fraction. */
-  double coresPerTask() {
+  private double coresPerTask() {
     return Math.max(1e-3, conf.getDouble("spark.task.cpus", 1));
   }
 
@@ -153,7 +162,7 @@ public final class SparkSettings {
    */
   public SparkSettings named(String name) {
     boolean unnamed = conf.get("spark.app.name", "").matches("|.*\\.jar|dev\\.nimsum\\..*");
-    return unnamed ? new SparkSettings(toConf().setAppName(name), context) : this;
+    return unnamed ? new SparkSettings(toConf().setAppName(name), hadoop) : this;
   }
 
   /** Returns how many of those tasks can have a real core: local[64] does not make 64. */
@@ -167,15 +176,13 @@ public final class SparkSettings {
 
   /** Resolves a URI as Spark would, with the {@code spark.hadoop.*} settings applied. */
   public Location locate(String uri) {
-    Configuration hadoop =
-        context == null
-            ? SparkInternals.hadoopSettings(conf)
-            : new Configuration(context.hadoopConfiguration());
+    Configuration own =
+        hadoop == null ? SparkInternals.hadoopSettings(conf) : new Configuration(hadoop);
     // Or Hadoop's shutdown hook could close the file system under the last write.
-    hadoop.setBoolean("fs.automatic.close", false);
+    own.setBoolean("fs.automatic.close", false);
     return Location.of(
         withHome(uri, conf.get(HOME, home())),
-        hadoop,
+        own,
         conf.get(WORKING_DIRECTORY, System.getProperty("user.dir")));
   }
 

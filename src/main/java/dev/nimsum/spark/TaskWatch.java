@@ -2,129 +2,79 @@ package dev.nimsum.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.executor.Executor;
-import dev.nimsum.executor.Incident;
+import dev.nimsum.base.Clock;
+import dev.nimsum.base.Timer;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.spark.ExceptionFailure;
-import org.apache.spark.ExecutorLostFailure;
-import org.apache.spark.TaskFailedReason;
-import org.apache.spark.TaskKilled;
-import org.apache.spark.scheduler.SparkListener;
-import org.apache.spark.scheduler.SparkListenerExecutorMetricsUpdate;
-import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
-import org.apache.spark.scheduler.SparkListenerStageCompleted;
-import org.apache.spark.scheduler.SparkListenerStageSubmitted;
-import org.apache.spark.scheduler.SparkListenerTaskEnd;
-import org.apache.spark.scheduler.SparkListenerTaskStart;
-import org.apache.spark.scheduler.TaskInfo;
 
-/** Follows the attempts of one dispatcher's tasks, and whether they are getting anywhere. */
-final class TaskWatch extends SparkListener {
+/**
+ * Follows the attempts of tasks. Executors' heartbeats say how far each has got, so even a task of
+ * days is stuck only once it stands still.
+ */
+public final class TaskWatch {
   /**
    * A running attempt.
    *
-   * @param steps how often it had passed its checkpoint by its executor's last heartbeat
+   * @param steps how often it had run its heartbeat when its executor last reported
    * @param standstill the time since that number last grew
    */
   record Attempt(
       long id, String job, int index, Executor executor, Timer age, long steps, Timer standstill) {}
 
-  private final String jobPrefix;
-  private final long stepsId;
   private final ExecutorWatch executors;
   private final Clock clock;
-  private final Map<Integer, String> jobByStage = new ConcurrentHashMap<>();
   private final Map<Long, Attempt> running = new ConcurrentHashMap<>();
   private final Map<String, Timer> sinceHeartbeat = new ConcurrentHashMap<>();
   private final Map<String, Map<Executor, Incident>> failuresByJob = new ConcurrentHashMap<>();
 
-  TaskWatch(String jobPrefix, long stepsId, Cluster cluster) {
-    this.jobPrefix = jobPrefix;
-    this.stepsId = stepsId;
-    executors = cluster.watch();
-    clock = cluster.clock();
+  TaskWatch(ExecutorWatch executors, Clock clock) {
+    this.executors = executors;
+    this.clock = clock;
   }
 
-  @Override
-  public void onStageSubmitted(SparkListenerStageSubmitted event) {
-    String job =
-        event.properties() == null ? "" : event.properties().getProperty("spark.jobGroup.id", "");
-    if (job.startsWith(jobPrefix)) {
-      jobByStage.put(event.stageInfo().stageId(), job);
-    }
+  void started(long id, String job, int index, Executor executor) {
+    running.put(id, new Attempt(id, job, index, executor, clock.start(), 0, clock.start()));
   }
 
-  @Override
-  public void onStageCompleted(SparkListenerStageCompleted event) {
-    jobByStage.remove(event.stageInfo().stageId());
+  void heartbeat(String executor, Map<Long, Long> stepsByAttempt) {
+    sinceHeartbeat.put(executor, clock.start());
+    stepsByAttempt.forEach(
+        (attempt, steps) ->
+            running.computeIfPresent(
+                attempt,
+                (id, was) ->
+                    steps > was.steps
+                        ? new Attempt(
+                            id, was.job, was.index, was.executor, was.age, steps, clock.start())
+                        : was));
   }
 
-  @Override
-  public void onTaskStart(SparkListenerTaskStart event) {
-    TaskInfo task = event.taskInfo();
-    String job = jobByStage.get(event.stageId());
-    if (job != null) {
-      Executor executor =
-          executors.find(task.executorId()).orElse(new Executor(task.executorId(), task.host(), 0));
-      running.put(
-          task.taskId(),
-          new Attempt(task.taskId(), job, task.index(), executor, clock.start(), 0, clock.start()));
-    }
-  }
-
-  @Override
-  public void onTaskEnd(SparkListenerTaskEnd event) {
-    Attempt attempt = running.remove(event.taskInfo().taskId());
-    if (attempt == null || event.reason() instanceof TaskKilled) {
-      return;
-    }
-    if (!(event.reason() instanceof TaskFailedReason failure)) {
+  void succeeded(long id) {
+    Attempt attempt = running.remove(id);
+    if (attempt != null) {
       executors.trustAgain(attempt.executor.id());
-      return;
     }
-    Incident incident =
-        new Incident(
-            attempt.executor,
-            failure instanceof ExecutorLostFailure
-                ? Incident.Type.TASK_LOST
-                : Incident.Type.TASK_FAILED,
-            reasonOf(failure));
-    executors.report(incident);
-    failuresByJob
-        .computeIfAbsent(attempt.job, job -> new ConcurrentHashMap<>())
-        .put(attempt.executor, incident);
   }
 
-  private static String reasonOf(TaskFailedReason failure) {
-    String text =
-        failure instanceof ExceptionFailure thrown && thrown.exception().isDefined()
-            ? ExceptionUtils.getRootCause(thrown.exception().get()).toString()
-            : failure.toErrorString();
-    return text.lines().findFirst().orElse("");
+  void cancelled(long id) {
+    running.remove(id);
   }
 
-  @Override
-  public void onExecutorMetricsUpdate(SparkListenerExecutorMetricsUpdate heartbeat) {
-    sinceHeartbeat.put(heartbeat.execId(), clock.start());
-    SparkInternals.countersIn(heartbeat, stepsId)
-        .forEach(
-            (task, steps) ->
-                running.computeIfPresent(
-                    task,
-                    (id, was) ->
-                        steps > was.steps
-                            ? new Attempt(
-                                id, was.job, was.index, was.executor, was.age, steps, clock.start())
-                            : was));
+  void failed(long id, Incident.Type type, String reason) {
+    Attempt attempt = running.remove(id);
+    if (attempt != null) {
+      Incident incident = new Incident(attempt.executor, type, reason);
+      executors.report(incident);
+      failuresByJob
+          .computeIfAbsent(attempt.job, job -> new ConcurrentHashMap<>())
+          .put(attempt.executor, incident);
+    }
   }
 
-  @Override
-  public void onExecutorRemoved(SparkListenerExecutorRemoved event) {
-    sinceHeartbeat.remove(event.executorId());
+  void forget(String executor) {
+    sinceHeartbeat.remove(executor);
   }
 
   Collection<Attempt> running() {

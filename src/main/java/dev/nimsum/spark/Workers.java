@@ -2,7 +2,7 @@ package dev.nimsum.spark;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.nimsum.executor.Worker;
+import dev.nimsum.base.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

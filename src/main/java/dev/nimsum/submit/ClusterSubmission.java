@@ -1,7 +1,7 @@
 package dev.nimsum.submit;
 
+import dev.nimsum.base.Timer;
 import dev.nimsum.spark.Monitor;
-import dev.nimsum.spark.Timer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,8 @@
 package dev.nimsum.submit;
 
 import dev.nimsum.spark.NamelessUser;
+import dev.nimsum.spark.SparkInternals;
+import dev.nimsum.store.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The spark-submit program, with the user's options and nimsum's jar. */
 public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
@@ -16,6 +19,59 @@ public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
 
   static final String QUICK_START = "-XX:TieredStopAtLevel=1";
   private static final String MAIN_CLASS = "dev.nimsum.cli.Main";
+  private static final String HELPER_CLASS = "dev.nimsum.cli.SubmitHelper";
+  private static final String SURVEY_OPTION = "-Dnimsum.survey";
+
+  /** What spark-submit derives from the survey's own command line. */
+  private static final String DERIVED =
+      "spark\\.(app\\.(name|submitTime)|jars|files|archives|(submit|repl|yarn\\.dist)\\..*)";
+
+  private record Survey(int schema, Map<String, String> settings) {}
+
+  /**
+   * Returns the settings that apply before any option of the user's, their master aside. A site's
+   * spark-submit may be a wrapper that finds them anywhere, so the helper tells what it was given.
+   */
+  public static Map<String, String> survey(Path program, Path jar, @Nullable String master)
+      throws IOException, InterruptedException {
+    List<String> words =
+        new ArrayList<>(
+            List.of(program.toString(), "--deploy-mode", "client", "--class", HELPER_CLASS));
+    words.addAll(master == null ? List.of() : List.of("--master", master));
+    String said = "";
+    // The site's driver options, such as an agent, may work only on the cluster.
+    for (List<String> options :
+        List.of(List.<String>of(), List.of("--driver-java-options", SURVEY_OPTION))) {
+      List<String> all =
+          Stream.of(words, options, List.of(jar.toString(), "settings"))
+              .flatMap(List::stream)
+              .toList();
+      Tool.Said survey = Tool.run(prepare(all, true, QUICK_START), () -> false);
+      said = survey.text();
+      if (survey.answer().isPresent()) {
+        return Json.bind(Json.parse(survey.answer().get()), Survey.class).settings;
+      }
+    }
+    String cause =
+        said.lines().filter(line -> !line.matches("\\s.*|")).reduce("", (earlier, last) -> last);
+    throw new IOException(program + " does not run: " + cause);
+  }
+
+  /** Returns the helper's answer to a survey. */
+  public static String settingsOfThisJvm() {
+    // The defaults alone, since the survey has had to choose its own deploy mode.
+    Map<String, String> settings = SparkInternals.submitDefaults();
+    String deployMode = settings.get("spark.submit.deployMode");
+    System.getProperties().stringPropertyNames().stream()
+        .filter(
+            key ->
+                key.startsWith("spark.")
+                    && !key.matches(DERIVED)
+                    && !System.getProperty(key).equals(SURVEY_OPTION))
+        .forEach(key -> settings.put(key, System.getProperty(key)));
+    settings.compute("spark.submit.deployMode", (key, any) -> deployMode);
+    return Json.write(new Survey(Json.SCHEMA, settings));
+  }
 
   /** Runs a command whose driver is spark-submit's own process, and returns its exit code. */
   public int runInClientMode(List<String> command, BooleanSupplier stopRequested)
@@ -34,25 +90,28 @@ public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
     }
   }
 
-  /** Runs a main class on this machine, and returns its exit code. */
-  public int runHere(Class<?> main, List<String> arguments)
-      throws IOException, InterruptedException {
-    return tool(main.getName(), arguments).inheritIO().start().waitFor();
+  /** Runs a command on this machine, and returns its exit code. */
+  public int runHere(List<String> command) throws IOException, InterruptedException {
+    return tool(MAIN_CLASS, command).inheritIO().start().waitFor();
   }
 
-  /** Does the same at the kernels' full speed, which costs a slower start. */
-  public int measureHere(Class<?> main, List<String> arguments)
+  /**
+   * Checks a command here, and returns the code of a refusal. A dry run needs the kernels' full
+   * speed, which costs a slower start.
+   */
+  public int preflight(List<String> command, boolean dryRun)
       throws IOException, InterruptedException {
-    return tool(main.getName(), arguments, "--add-modules=jdk.incubator.vector")
+    List<String> words =
+        Stream.concat(Stream.of("preflight", options.master().url()), command.stream()).toList();
+    return tool(HELPER_CLASS, words, dryRun ? "--add-modules=jdk.incubator.vector" : QUICK_START)
         .inheritIO()
         .start()
         .waitFor();
   }
 
-  /** Runs a main class that looks at the output. */
-  public Stored lookUp(Class<?> main, List<String> arguments, BooleanSupplier stopRequested)
+  public Stored lookUp(String output, String runId, BooleanSupplier stopRequested)
       throws IOException, InterruptedException {
-    return Tool.run(tool(main.getName(), arguments), stopRequested)
+    return Tool.run(tool(HELPER_CLASS, List.of("stored", output, runId)), stopRequested)
         .answer()
         .map(Stored::valueOf)
         .orElse(Stored.UNREADABLE);
@@ -95,7 +154,8 @@ public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
     return prepare(words, options.master().isOnThisMachine(), "");
   }
 
-  static ProcessBuilder prepare(List<String> words, boolean onLoopback, String javaOptions) {
+  private static ProcessBuilder prepare(
+      List<String> words, boolean onLoopback, String javaOptions) {
     ProcessBuilder process = new ProcessBuilder(words);
     Map<String, String> environment = process.environment();
     if (onLoopback) {

@@ -2,7 +2,7 @@ package dev.nimsum.submit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.nimsum.spark.Daemons;
+import dev.nimsum.base.Daemons;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -2,11 +2,11 @@ package dev.nimsum.submit;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.spark.Master;
 import dev.nimsum.spark.SparkInternals;
 import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.storage.Json;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

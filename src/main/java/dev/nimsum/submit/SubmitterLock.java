@@ -1,6 +1,6 @@
 package dev.nimsum.submit;
 
-import dev.nimsum.spark.Daemons;
+import dev.nimsum.base.Daemons;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static java.lang.ProcessBuilder.Redirect.INHERIT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.nimsum.spark.Daemons;
-import dev.nimsum.spark.Timer;
+import dev.nimsum.base.Daemons;
+import dev.nimsum.base.Timer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Base64;

@@ -2,11 +2,10 @@ package dev.nimsum.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nimsum.cli.console.Terminal;
+import dev.nimsum.base.UsageException;
 import dev.nimsum.game.Game;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.testing.Outcome;
-import dev.nimsum.usage.UsageException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -3,11 +3,11 @@ package dev.nimsum.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.result.CountResult;
-import dev.nimsum.result.Kind;
-import dev.nimsum.scaling.Sweep;
-import dev.nimsum.storage.Json;
+import dev.nimsum.check.verdict.CheckResult;
+import dev.nimsum.count.CountResult;
+import dev.nimsum.scale.Sweep;
+import dev.nimsum.store.Json;
+import dev.nimsum.store.Kind;
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Samples;
 import java.io.IOException;

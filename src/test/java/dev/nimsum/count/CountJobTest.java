@@ -4,37 +4,25 @@ import static dev.nimsum.testing.Samples.big;
 import static java.math.BigInteger.ONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.holdenkarau.spark.testing.JavaRDDComparisons;
 import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
-import dev.nimsum.result.CountResult;
-import dev.nimsum.result.Environment;
-import dev.nimsum.result.ExecutorReport;
-import dev.nimsum.result.Fault;
-import dev.nimsum.result.Mismatch;
-import dev.nimsum.result.Problem;
-import dev.nimsum.result.Verdict;
-import dev.nimsum.run.Application;
-import dev.nimsum.spark.Cluster;
-import dev.nimsum.spark.SparkSettings;
+import dev.nimsum.spark.FakeSpark;
 import dev.nimsum.spark.Task;
-import dev.nimsum.task.Assignment;
-import dev.nimsum.task.CountTask;
-import dev.nimsum.task.Drill;
-import dev.nimsum.task.Tally;
-import dev.nimsum.task.Workload;
+import dev.nimsum.store.Verdict;
 import dev.nimsum.testing.Samples;
 import dev.nimsum.testing.SparkTest;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import java.util.stream.LongStream;
-import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.junit.jupiter.api.Test;
@@ -44,47 +32,65 @@ import org.junit.jupiter.params.provider.CsvSource;
 import scala.Tuple2;
 
 class CountJobTest extends SparkTest {
-  private static final Workload SCAN =
-      new Workload(Family.CLASSIC, Strategy.SCAN, KernelChoice.AUTO);
+  private static final Search SCAN = new Search(Family.CLASSIC, Strategy.SCAN, KernelChoice.AUTO);
 
   /** Of the eight partitions of 1..2^20, the one that holds no match. */
   private static final Range EMPTY = Range.of((6 << 17) + 1, 7 << 17);
 
-  private CountResult run(CountRequest request, Checkpoint checkpoint, Task<Assignment, Tally> task)
-      throws Exception {
-    Environment here = Application.environmentOf(SparkSettings.of(jsc()));
-    Scorecard score =
-        checkpoint == null
-            ? new Scorecard(request, here, Checkpoint.Earlier.NOTHING, SILENT, List.of())
-            : new Scorecard(request, here, checkpoint.earlier(), SILENT, List.of(checkpoint));
-    try (Cluster cluster = borrow()) {
-      return new CountJob(request, task, score).run(cluster);
-    }
+  private static CountResult run(CountRequest request, FakeSpark spark) throws Exception {
+    CountJob job = new CountJob(request, spark.settings(), SILENT);
+    job.prepare(Optional.empty(), true);
+    return job.run(spark.cluster());
   }
 
   private CountResult run(CountRequest request) throws Exception {
-    return run(request, null, request.task());
+    return run(settings -> new CountJob(request, settings, SILENT));
   }
 
   private static CountRequest request(Range range, Integer partitions, Fault fault) {
-    return new CountRequest(UUID.randomUUID().toString(), range, SCAN, partitions, 1, fault);
+    return new CountRequest(UUID.randomUUID().toString(), range, SCAN, partitions, 1, fault, null);
   }
 
-  private CountResult runWith(UnaryOperator<Task<Assignment, Tally>> sabotage) throws Exception {
-    CountRequest request = request(Range.ofExponent(20), 8, null);
-    return run(request, null, sabotage.apply(request.task()));
+  /** Has two hosts run another task in the place of each. */
+  private static FakeSpark sabotaged(BiFunction<CountTask, FakeSpark.Attempt, Task<?>> sabotage) {
+    return FakeSpark.of(2, 1)
+        .with(
+            (task, attempt) ->
+                FakeSpark.runHere(sabotage.apply((CountTask) task, attempt), attempt, 1));
+  }
+
+  private static CountResult runWith(BiFunction<CountTask, FakeSpark.Attempt, Task<?>> sabotage)
+      throws Exception {
+    return run(request(Range.ofExponent(20), 8, null), sabotaged(sabotage));
+  }
+
+  @Test
+  void aCountOnAThousandCoresThatComeAndGoIsVerified() throws Exception {
+    FakeSpark spark = FakeSpark.of(125, 8).with(new FakeCores(where -> 30e9));
+    spark.after(
+        5,
+        () -> spark.remove(spark.executors().executors().get(0), "Command exited with code 137"));
+    spark.after(9, () -> spark.add("late", 8));
+    CountResult result = run(request(Range.ofExponent(50), null, null), spark);
+    assertThat(result.verdict()).isEqualTo(Verdict.VERIFIED);
+    assertThat(result.totals().count()).isEqualTo(32_951_280_099L);
+    assertThat(result.timing().computeSeconds())
+        .isCloseTo(0x1p50 / 30e9 / 1000, withinPercentage(10));
   }
 
   @Test
   void eachPartitionGetsWhatAPlainSparkFilterFindsInIt() {
-    CountTask task = new CountTask(SCAN, false, null);
+
     JavaRDD<Tuple2<Long, Long>> ours =
         jsc()
             .parallelize(LongStream.range(0, 64).boxed().toList(), 4)
             .map(
                 part -> {
                   Range range = Range.of(part << 10, (part << 10) + 1023);
-                  Tally tally = task.call(new Assignment(range, range, false), () -> {}).get(0);
+                  Tally tally =
+                      new CountTask(SCAN, List.of(new Assignment(range, range, false)), false, null)
+                          .run(new Task.Context("0", "here", () -> {}))
+                          .get(0);
                   return new Tuple2<>(part, tally.count().longValue());
                 })
             .filter(part -> part._2() > 0);
@@ -101,18 +107,18 @@ class CountJobTest extends SparkTest {
   void aFailedAttemptIsOnItsExecutorsRecord() throws Exception {
     CountResult result =
         runWith(
-            task ->
-                (job, step) ->
-                    task.call(
-                        job.first() && TaskContext.get().attemptNumber() == 0 ? null : job, step));
+            (task, attempt) ->
+                task.partitions().get(0).first() && attempt.isFirst()
+                    ? new CountTask(null, List.of(), false, null)
+                    : task);
     assertThat(result.verdict()).isEqualTo(Verdict.VERIFIED);
-    assertThat(result.evidence().executors())
-        .singleElement()
-        .returns(1L, ExecutorReport::failedAttempts);
+    assertThat(result.details().executors())
+        .extracting(ExecutorReport::failedAttempts)
+        .containsExactlyInAnyOrder(1L, 0L);
     assertThat(result.status().warnings())
         .singleElement()
         .asString()
-        .contains("executor driver: a task failed: java.lang.NullPointer");
+        .contains("executor 0: a task failed: java.lang.NullPointer");
   }
 
   @ParameterizedTest
@@ -133,22 +139,23 @@ class CountJobTest extends SparkTest {
 
   @Test
   void aPrunedRunDoesNotClaimWhatItSkipped() throws Exception {
-    Workload prune = new Workload(Family.CLASSIC, Strategy.PRUNE, KernelChoice.AUTO);
+    Search prune = new Search(Family.CLASSIC, Strategy.PRUNE, KernelChoice.AUTO);
     Range range = new Range(big(3).shiftLeft(62), ONE.shiftLeft(64).add(ONE.shiftLeft(30)));
-    CountResult result = run(new CountRequest("id", range, prune, 5, 1, null));
+    CountResult result = run(new CountRequest("id", range, prune, 5, 1, null, null));
     assertThat(result.verdict()).isEqualTo(Verdict.VERIFIED);
     assertThat(result.totals().tested()).isBetween(result.totals().count(), big(2_600_000));
   }
 
   @Test
   void aWrongKernelIsCaught() throws Exception {
-    Workload other = new Workload(Samples.family(1, 4, 5), Strategy.SCAN, KernelChoice.SCALAR);
-    CountResult result = runWith(task -> new CountTask(other, false, null));
+    Search other = new Search(Samples.family(1, 4, 5), Strategy.SCAN, KernelChoice.SCALAR);
+    CountResult result =
+        runWith((task, attempt) -> new CountTask(other, task.partitions(), false, null));
     assertThat(result.verdict()).isEqualTo(Verdict.MISMATCH);
-    assertThat(result.evidence().mismatches())
+    assertThat(result.details().mismatches())
         .hasSize(8)
         .allMatch(wrong -> wrong.rerun().repeated());
-    assertThat(result.evidence().executors().get(0).flags()).contains(Problem.WRONG);
+    assertThat(result.details().executors().get(0).flags()).contains(Problem.WRONG);
   }
 
   @ParameterizedTest
@@ -157,20 +164,21 @@ class CountJobTest extends SparkTest {
       throws Exception {
     CountResult result =
         runWith(
-            task ->
-                (job, step) ->
+            (task, attempt) ->
+                context ->
                     Collections.nCopies(
-                        job.range().equals(EMPTY) ? copies : 1, task.call(job, step).get(0)));
+                        task.partitions().get(0).range().equals(EMPTY) ? copies : 1,
+                        task.run(context).get(0)));
     assertThat(result.totals().count()).isEqualTo(result.totals().expected());
     assertThat(result.verdict()).isEqualTo(Verdict.MISMATCH);
-    assertThat(result.evidence().mismatches())
+    assertThat(result.details().mismatches())
         .extracting(Mismatch::kind, Mismatch::from)
         .containsExactly(tuple(kind, EMPTY.from()));
   }
 
   @Test
   void aTaskThatKeepsFailingEndsTheRunUnfinished() throws Exception {
-    CountResult result = runWith(task -> (job, step) -> task.call(null, step));
+    CountResult result = runWith((task, attempt) -> new CountTask(null, List.of(), false, null));
     assertThat(result.verdict()).isEqualTo(Verdict.INCOMPLETE);
     assertThat(result.status().error()).contains("Spark gave up");
   }
@@ -180,31 +188,44 @@ class CountJobTest extends SparkTest {
     CountResult result = run(request(Range.ofExponent(20), 4, Fault.OFF_BY_ONE));
     assertThat(result.verdict()).isEqualTo(Verdict.MISMATCH);
     assertThat(result.question().drill()).isEqualTo("off-by-one");
-    assertThat(result.evidence().mismatches())
+    assertThat(result.details().mismatches())
         .singleElement()
         .matches(wrong -> !wrong.rerun().repeated());
   }
 
   @Test
   void zeroIsCaughtInARangeWithoutMatches() throws Exception {
-    assertThat(run(request(EMPTY, 1, Fault.ZERO)).evidence().mismatches())
+    assertThat(run(request(EMPTY, 1, Fault.ZERO)).details().mismatches())
         .singleElement()
         .matches(wrong -> wrong.kind() == Mismatch.Kind.PROBE && wrong.rerun().repeated());
   }
 
-  private CountResult resume(Path folder, CountRequest request, Fault realFault) throws Exception {
-    Checkpoint checkpoint =
-        Checkpoint.open(SparkSettings.of(jsc()).locate(folder.toString()), request);
-    Drill drill = realFault == null ? null : new Drill(realFault, "id");
-    CountResult result = run(request, checkpoint, new CountTask(SCAN, false, drill));
-    checkpoint.ledger().save();
-    return result;
+  private static CountResult resume(Path folder, int k, int partitions, Fault realFault)
+      throws Exception {
+    FakeSpark spark =
+        sabotaged(
+            (task, attempt) ->
+                new CountTask(
+                    SCAN,
+                    task.partitions(),
+                    false,
+                    realFault == null ? null : new Drill(realFault, "id")));
+    return run(
+        new CountRequest(
+            "id",
+            Range.ofExponent(k),
+            SCAN,
+            partitions,
+            1,
+            null,
+            spark.settings().locate(folder.toString())),
+        spark);
   }
 
   @Test
   void aLargerRangeReusesTheLedgerAndTestsOnlyTheRest(@TempDir Path folder) throws Exception {
-    resume(folder, request(Range.ofExponent(18), 3, null), null);
-    CountResult result = resume(folder, request(Range.ofExponent(20), 5, null), null);
+    resume(folder, 18, 3, null);
+    CountResult result = resume(folder, 20, 5, null);
     assertThat(result.verdict()).isEqualTo(Verdict.VERIFIED);
     assertThat(result.totals().resumed()).isEqualTo(1 << 18);
     assertThat(result.totals().tested()).isEqualTo(3 << 18);
@@ -212,8 +233,8 @@ class CountJobTest extends SparkTest {
 
   @Test
   void resumingCannotHideAMismatchThatWasNeverDelivered(@TempDir Path folder) throws Exception {
-    resume(folder, request(Range.ofExponent(20), 4, null), Fault.OFF_BY_ONE);
-    CountResult result = resume(folder, request(Range.ofExponent(20), 4, null), null);
+    resume(folder, 20, 4, Fault.OFF_BY_ONE);
+    CountResult result = resume(folder, 20, 4, null);
     assertThat(result.verdict()).isEqualTo(Verdict.MISMATCH);
     assertThat(result.totals().tested()).isEqualTo(1 << 18);
   }

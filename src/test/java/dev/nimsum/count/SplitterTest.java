@@ -9,8 +9,6 @@ import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
 import dev.nimsum.range.RangeSet;
-import dev.nimsum.task.Assignment;
-import dev.nimsum.task.Workload;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,9 +24,9 @@ class SplitterTest {
   private static final double RATE = 1e9;
 
   private static Splitter splitter(int k) {
-    Workload scan = new Workload(Family.CLASSIC, Strategy.SCAN, KernelChoice.AUTO);
+    Search scan = new Search(Family.CLASSIC, Strategy.SCAN, KernelChoice.AUTO);
     Range range = Range.ofExponent(k);
-    return new Splitter(new CountRequest("id", range, scan, null, 1, null), List.of(range));
+    return new Splitter(new CountRequest("id", range, scan, null, 1, null, null), List.of(range));
   }
 
   @Test
@@ -38,7 +36,7 @@ class SplitterTest {
     while (splitter.hasNext()) {
       splitter
           .nextBatch(0, 4, OptionalDouble.of(RATE))
-          .forEach(task -> ranges.add(task.get(0).range()));
+          .forEach(task -> ranges.add(task.partitions().get(0).range()));
     }
     List<Double> seconds = ranges.stream().map(range -> range.size().doubleValue() / RATE).toList();
     assertThat(seconds)
@@ -56,7 +54,7 @@ class SplitterTest {
     Splitter splitter = splitter(50);
     assertThat(splitter.nextBatch(0, 4, OptionalDouble.empty()))
         .hasSize(4)
-        .allMatch(task -> task.get(0).range().size().equals(big(1 << 29)));
+        .allMatch(task -> task.partitions().get(0).range().size().equals(big(1 << 29)));
     assertThat(splitter.nextBatch(8, 4, OptionalDouble.empty())).isEmpty();
   }
 
@@ -74,7 +72,13 @@ class SplitterTest {
     assertThat(splitter.nextBatch(0, 20_000, OptionalDouble.empty())).hasSize(1024);
     assertThat(splitter.nextBatch(1024, 20_000, OptionalDouble.empty())).isEmpty();
     assertThat(
-            splitter.nextBatch(1024, 20_000, OptionalDouble.of(RATE)).get(0).get(0).range().size())
+            splitter
+                .nextBatch(1024, 20_000, OptionalDouble.of(RATE))
+                .get(0)
+                .partitions()
+                .get(0)
+                .range()
+                .size())
         .isEqualTo((long) (60 * RATE));
   }
 
@@ -82,12 +86,12 @@ class SplitterTest {
   void smallGapsShareATask() {
     List<Range> gaps =
         LongStream.range(0, 2000).mapToObj(i -> Range.of(20 * i + 1, 20 * i + 10)).toList();
-    Workload scan = new Workload(Family.CLASSIC, Strategy.SCAN, KernelChoice.AUTO);
+    Search scan = new Search(Family.CLASSIC, Strategy.SCAN, KernelChoice.AUTO);
     Splitter splitter =
-        new Splitter(new CountRequest("id", Range.ofExponent(20), scan, null, 1, null), gaps);
+        new Splitter(new CountRequest("id", Range.ofExponent(20), scan, null, 1, null, null), gaps);
     assertThat(splitter.nextBatch(0, 4, OptionalDouble.empty()))
         .hasSize(4)
-        .flatMap(task -> task.stream().map(Assignment::range).toList())
+        .flatMap(task -> task.partitions().stream().map(Assignment::range).toList())
         .isEqualTo(gaps);
   }
 }

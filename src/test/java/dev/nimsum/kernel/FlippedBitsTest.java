@@ -36,9 +36,9 @@ class FlippedBitsTest {
     Random random = new Random(6);
     Slab slab = new Slab();
     for (int bit = 0; bit < Long.SIZE; bit++) {
-      assertThat(slab.turnOver()).isZero();
+      assertThat(slab.verifyAndRewrite()).isZero();
       slab.flip(random.nextInt((int) (Slab.BYTES / Long.BYTES)), bit);
-      assertThat(slab.turnOver()).isEqualTo(1L << bit);
+      assertThat(slab.verifyAndRewrite()).isEqualTo(1L << bit);
     }
   }
 }

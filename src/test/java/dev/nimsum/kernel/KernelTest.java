@@ -106,7 +106,7 @@ class KernelTest {
   }
 
   @Test
-  void aCheckpointStopsTheCount() {
+  void aHeartbeatThatThrowsStopsTheCount() {
     for (Family family : List.of(Family.CLASSIC, Samples.family(1, 4, 5))) {
       Kernel kernel = Kernels.select(KernelChoice.SCALAR).create(family, Strategy.SCAN);
       Runnable stop =

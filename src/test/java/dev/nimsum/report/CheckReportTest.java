@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.nimsum.check.record.CheckResult;
+import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.verdict.Checks;
-import dev.nimsum.scaling.Sweeps;
+import dev.nimsum.scale.Sweeps;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.nimsum.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nimsum.result.Figures;
-import dev.nimsum.scaling.Mode;
-import dev.nimsum.scaling.Sweep;
-import dev.nimsum.scaling.Sweeps;
+import dev.nimsum.base.Figures;
+import dev.nimsum.scale.Mode;
+import dev.nimsum.scale.Sweep;
+import dev.nimsum.scale.Sweeps;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

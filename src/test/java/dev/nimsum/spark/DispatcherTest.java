@@ -4,68 +4,49 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.nimsum.executor.Incident;
-import dev.nimsum.testing.SparkTest;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import org.apache.spark.SparkConf;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
-/** With a heartbeat each second, a task is stuck after standing still for twelve. */
-@Timeout(120)
-class DispatcherTest extends SparkTest {
-  private static final Map<String, Integer> STARTS = new ConcurrentHashMap<>();
-  private static volatile CountDownLatch release;
-
-  @Override
-  public SparkConf conf() {
-    return super.conf().setMaster("local[4]").set("spark.executor.heartbeatInterval", "1s");
-  }
-
-  @BeforeEach
-  void arm() {
-    release = new CountDownLatch(1);
-  }
-
-  @AfterEach
-  void letGo() {
-    release.countDown();
-  }
-
-  private static List<String> act(String how, Runnable checkpoint) {
-    boolean first = STARTS.merge(how, 1, Integer::sum) == 1;
-    try {
-      if (how.equals("hangs") || (how.equals("hangs once") && first)) {
-        release.await();
-      }
-      for (Timer timer = Timer.start();
-          (how.equals("spins once") && first) || (how.equals("long") && timer.seconds() < 16); ) {
-        checkpoint.run();
-        Thread.sleep(50);
-      }
-    } catch (InterruptedException e) {
-      throw new IllegalStateException(e);
+class DispatcherTest {
+  private record Act(String how) implements Task<String> {
+    @Override
+    public String run(Context context) {
+      return how;
     }
-    return List.of(how);
   }
 
-  private static List<String> run(Cluster cluster, String... assignments) throws Exception {
-    Work<String, String> work =
-        new Work<>(
-            DispatcherTest::act,
-            String::valueOf,
-            how -> how.equals("spins once") ? 0.1 : Double.POSITIVE_INFINITY);
+  private final Map<String, Integer> starts = new HashMap<>();
+  private final FakeSpark spark = FakeSpark.of(3, 2).with(this::act);
+
+  private void act(Task<?> task, FakeSpark.Attempt attempt) {
+    String how = ((Act) task).how;
+    boolean first = starts.merge(how, 1, Integer::sum) == 1;
+    if (how.equals("hangs") || (how.equals("hangs once") && first)) {
+      attempt.hang();
+    } else if (how.equals("fails on h0") && attempt.executor().host().equals("h0")) {
+      attempt.fail("broken");
+    } else if (!(how.equals("spins once") && first)) {
+      attempt.answerAfter(how.equals("long") ? 3600 : 1, how);
+    }
+  }
+
+  private List<String> run(double secondsForEachAnswer, String... acts) throws Exception {
     List<String> answers = new ArrayList<>();
-    try (Dispatcher<String, String> tasks = new Dispatcher<>(cluster, work)) {
-      tasks.submit(List.of(assignments));
-      while (tasks.pending() > 0) {
-        answers.addAll(tasks.poll());
+    try (Dispatcher dispatcher = new Dispatcher(spark.cluster())) {
+      for (String how : acts) {
+        dispatcher.submit(
+            new Act(how),
+            () -> how.equals("spins once") ? 0.1 : Double.POSITIVE_INFINITY,
+            answers::add);
+      }
+      while (dispatcher.pending() > 0) {
+        int before = answers.size();
+        dispatcher.poll();
+        spark.sleep(secondsForEachAnswer * (answers.size() - before));
       }
     }
     return answers;
@@ -73,22 +54,29 @@ class DispatcherTest extends SparkTest {
 
   @Test
   void aStuckTaskIsRunAgainAndALongOneIsLeftAlone() throws Exception {
-    try (Cluster cluster = borrow()) {
-      assertThat(run(cluster, "hangs once", "spins once", "long"))
-          .containsExactlyInAnyOrder("hangs once", "spins once", "long");
-      assertThat(STARTS).contains(entry("hangs once", 2), entry("spins once", 2), entry("long", 1));
-      assertThat(cluster.watch().takeIncidents())
-          .extracting(Incident::type)
-          .containsExactly(Incident.Type.CAME, Incident.Type.STUCK, Incident.Type.STUCK);
-    }
+    assertThat(run(0, "hangs once", "spins once", "long"))
+        .containsExactlyInAnyOrder("hangs once", "spins once", "long");
+    assertThat(starts).contains(entry("hangs once", 2), entry("spins once", 2), entry("long", 1));
+    assertThat(spark.executors().takeIncidents())
+        .extracting(Incident::type)
+        .filteredOn(type -> type != Incident.Type.CAME)
+        .containsExactly(Incident.Type.STUCK, Incident.Type.STUCK);
   }
 
   @Test
   void whenNothingGetsAnywhereTheHostIsNamed() {
-    try (Cluster cluster = borrow()) {
-      assertThatThrownBy(() -> run(cluster, "hangs"))
-          .isInstanceOf(UnfinishedException.class)
-          .hasMessageMatching("no task has got anywhere for .* s, on .+");
-    }
+    assertThatThrownBy(() -> run(0, "hangs"))
+        .isInstanceOf(UnfinishedException.class)
+        .hasMessageMatching("no task has got anywhere for .* s, on h.+");
+  }
+
+  @Test
+  void workThatSparkGaveUpGoesToAnotherExecutor() throws Exception {
+    assertThat(run(0, "fails on h0")).containsExactly("fails on h0");
+  }
+
+  @Test
+  void theCallersOwnSlownessIsNotTheHosts() throws Exception {
+    assertThat(run(400, Collections.nCopies(30, "quick").toArray(String[]::new))).hasSize(30);
   }
 }

@@ -3,7 +3,7 @@ package dev.nimsum.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.nimsum.storage.Json;
+import dev.nimsum.store.Json;
 import java.io.IOException;
 
 /** How a command ended. */

@@ -2,8 +2,15 @@ package dev.nimsum.testing;
 
 import com.holdenkarau.spark.testing.SharedJavaSparkContext;
 import dev.nimsum.spark.Cluster;
+import dev.nimsum.spark.Job;
+import dev.nimsum.spark.LiveSpark;
 import dev.nimsum.spark.Monitor;
+import dev.nimsum.spark.Spark;
+import dev.nimsum.spark.SparkSettings;
+import dev.nimsum.store.Result;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,7 +38,12 @@ public abstract class SparkTest extends SharedJavaSparkContext {
     runAfterClass();
   }
 
-  protected Cluster borrow() {
-    return Cluster.borrow(jsc(), Duration.ofSeconds(5), SILENT);
+  /** Runs a job on this context, as a command would. */
+  protected <R extends Result> R run(Function<SparkSettings, Job<R>> plan) throws Exception {
+    try (Spark spark = LiveSpark.borrow(jsc())) {
+      Job<R> job = plan.apply(spark.settings());
+      job.prepare(Optional.empty(), true);
+      return job.run(new Cluster(spark, true, Duration.ofSeconds(1), SILENT));
+    }
   }
 }

@@ -1,7 +1,5 @@
 package dev.nimsum.check.verdict;
 
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.record.TestReport;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -32,7 +30,7 @@ final class Baseline {
   }
 
   /** Returns a host's earlier rate, or with another CPU or none the median for its own; or NaN. */
-  double rateOf(HostCase host, Standard test) {
+  double rateOf(HostCase host, TestSpec test) {
     String cpu = host.cpu();
     return find(host)
         .filter(earlier -> cpu.equals(cpuOf(earlier)))
@@ -53,7 +51,7 @@ final class Baseline {
   }
 
   /** Returns 0 if too little stands behind the rate. */
-  static double soundRate(HostReport host, Standard test) {
+  static double soundRate(HostReport host, TestSpec test) {
     TestReport report = host.tests().get(test.test());
     if (report == null || !test.isBurnIn()) {
       return report == null ? 0 : report.rate();

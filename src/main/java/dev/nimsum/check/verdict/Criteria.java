@@ -1,7 +1,5 @@
 package dev.nimsum.check.verdict;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.HostReport;
 import java.util.List;
 import java.util.Map;
 
@@ -13,7 +11,7 @@ import java.util.Map;
  * @param slowDrill whether a host idles on purpose, which a lone host has no peer to show
  */
 public record Criteria(
-    List<Standard> tests,
+    List<TestSpec> tests,
     double tolerance,
     Map<String, Double> minRates,
     List<HostReport> baseline,
@@ -22,7 +20,7 @@ public record Criteria(
     DrainPolicy drain,
     boolean slowDrill) {
 
-  double toleranceOf(Standard test) {
+  double toleranceOf(TestSpec test) {
     return Math.max(tolerance, test.noise());
   }
 

@@ -1,11 +1,11 @@
 package dev.nimsum.check.verdict;
 
-import static dev.nimsum.result.Figures.lowerCase;
-import static dev.nimsum.result.Figures.plural;
+import static dev.nimsum.base.Figures.lowerCase;
+import static dev.nimsum.base.Figures.plural;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import dev.nimsum.result.Problem;
+import dev.nimsum.count.Problem;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

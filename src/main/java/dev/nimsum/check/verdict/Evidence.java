@@ -3,9 +3,9 @@ package dev.nimsum.check.verdict;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.audit.Findings;
-import dev.nimsum.result.Machine;
-import dev.nimsum.result.Mismatch;
+import dev.nimsum.count.Findings;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.spark.Machine;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

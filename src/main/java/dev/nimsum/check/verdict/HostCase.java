@@ -3,11 +3,9 @@ package dev.nimsum.check.verdict;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.record.TestReport;
-import dev.nimsum.check.record.TestReport.Outcome;
-import dev.nimsum.result.Machine;
-import dev.nimsum.result.Problem;
+import dev.nimsum.check.verdict.TestReport.Outcome;
+import dev.nimsum.count.Problem;
+import dev.nimsum.spark.Machine;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,7 +27,7 @@ final class HostCase {
   private final Set<Problem> ownProblems = EnumSet.noneOf(Problem.class);
   private final Map<String, Set<String>> causesByTest = new HashMap<>();
   private final Map<String, TestReport> tests = new LinkedHashMap<>();
-  private @Nullable String doubt;
+  private @Nullable String gap;
 
   /** Opens the case with the problems that belong to no one test. */
   HostCase(Observation.Attendee attendee, HostEvidence seen) {
@@ -39,14 +37,14 @@ final class HostCase {
         .problems(0)
         .forEach(
             (problem, cause) ->
-                seen.troubledTests.forEach(test -> charge(test, problem, cause, true)));
+                seen.troubledTests.forEach(test -> addProblem(test, problem, cause, true)));
     if (attendee.problem() != null && causes.isEmpty()) {
-      charge("", attendee.problem(), requireNonNull(attendee.absence()), true);
+      addProblem("", attendee.problem(), requireNonNull(attendee.absence()), true);
     }
   }
 
   /** {@code own} tells whether there is a control: others did better at the same time. */
-  void charge(String test, Problem problem, String cause, boolean own) {
+  void addProblem(String test, Problem problem, String cause, boolean own) {
     causes.computeIfAbsent(problem, unused -> new LinkedHashSet<>()).add(cause);
     causesByTest.computeIfAbsent(test, unused -> new LinkedHashSet<>()).add(cause);
     if (own) {
@@ -55,20 +53,20 @@ final class HostCase {
   }
 
   /** Notes why the host cannot pass, though nothing shows that it is broken. */
-  void doubt(String why) {
-    doubt = requireNonNullElse(doubt, why);
+  void leaveOpen(String why) {
+    gap = requireNonNullElse(gap, why);
   }
 
-  /** Closes a test. Any charge in it outweighs the report's outcome. */
+  /** Closes a test. Any addProblem in it outweighs the report's outcome. */
   void conclude(String test, TestReport report) {
-    Set<String> charges = causesByTest.get(test);
+    Set<String> failures = causesByTest.get(test);
     tests.put(
         test,
-        charges == null
+        failures == null
             ? report
             : new TestReport(
                 Outcome.FAILED,
-                String.join("; ", charges),
+                String.join("; ", failures),
                 report.rate(),
                 report.reference(),
                 report.seconds(),
@@ -100,8 +98,8 @@ final class HostCase {
   }
 
   /** Returns why a host without a problem still does not pass, if that is so. */
-  Optional<String> doubt() {
-    return Optional.ofNullable(doubt).filter(why -> causes.isEmpty());
+  Optional<String> gap() {
+    return Optional.ofNullable(gap).filter(why -> causes.isEmpty());
   }
 
   boolean hasWorked() {

@@ -1,13 +1,11 @@
 package dev.nimsum.check.verdict;
 
-import static dev.nimsum.result.Figures.duration;
+import static dev.nimsum.base.Figures.duration;
 
-import dev.nimsum.check.record.Facts;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.executor.Executor;
-import dev.nimsum.executor.Incident;
-import dev.nimsum.result.Machine;
-import dev.nimsum.result.Troubles;
+import dev.nimsum.count.Troubles;
+import dev.nimsum.spark.Executor;
+import dev.nimsum.spark.Incident;
+import dev.nimsum.spark.Machine;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

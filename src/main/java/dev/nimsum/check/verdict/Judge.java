@@ -1,17 +1,14 @@
 package dev.nimsum.check.verdict;
 
-import static dev.nimsum.result.Figures.plural;
+import static dev.nimsum.base.Figures.plural;
 import static java.util.Comparator.comparing;
 
-import dev.nimsum.audit.Findings;
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.record.Traffic;
-import dev.nimsum.executor.Executor;
-import dev.nimsum.result.Environment;
-import dev.nimsum.result.Header;
-import dev.nimsum.result.Machine;
-import dev.nimsum.result.Names;
+import dev.nimsum.base.Figures;
+import dev.nimsum.count.Findings;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.spark.Executor;
+import dev.nimsum.spark.Machine;
+import dev.nimsum.store.Header;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,13 +31,13 @@ public final class Judge {
   }
 
   /** Tells whether an earlier check has a rate that some test could be held against. */
-  public static boolean canUse(List<HostReport> baseline, List<Standard> tests) {
+  public static boolean canUse(List<HostReport> baseline, List<TestSpec> tests) {
     return tests.stream()
         .anyMatch(test -> baseline.stream().anyMatch(host -> Baseline.soundRate(host, test) > 0));
   }
 
   /** Returns the hosts that a test should measure again. */
-  public Set<String> suspects(Standard test) {
+  public Set<String> suspects(TestSpec test) {
     return new TestJudge(test, criteria, baseline, evidence, cases()).suspects();
   }
 
@@ -53,8 +50,8 @@ public final class Judge {
       @Nullable String error) {
     List<HostCase> cases = cases();
     LinkFaults links = new LinkFaults(evidence.links.transfers());
-    cases.forEach(links::charge);
-    for (Standard test : criteria.tests()) {
+    cases.forEach(links::addProblem);
+    for (TestSpec test : criteria.tests()) {
       cases.forEach(new TestJudge(test, criteria, baseline, evidence, cases)::judge);
     }
     DrainPolicy.Decision decision = criteria.drain().decide(cases);
@@ -65,8 +62,8 @@ public final class Judge {
             host ->
                 Optional.ofNullable(evidence.host(host).machine).map(Machine::executor).orElse(""))
         .forEach(wrongData::add);
-    CheckResult.Evidence seen =
-        new CheckResult.Evidence(
+    CheckResult.Details seen =
+        new CheckResult.Details(
             evidence.burnInSeconds,
             cases.stream().map(HostCase::report).sorted(comparing(HostReport::fit)).toList(),
             links.badLinks(),
@@ -98,7 +95,7 @@ public final class Judge {
 
   private @Nullable Traffic traffic(long shuffleBytes, int hosts) {
     return criteria.tests().stream()
-        .filter(test -> test.subject() == Standard.Subject.LINKS)
+        .filter(test -> test.subject() == TestSpec.Subject.LINKS)
         .map(
             test ->
                 evidence.links.traffic(
@@ -115,20 +112,22 @@ public final class Judge {
   private Optional<String> whyOpen(List<HostCase> cases) {
     List<HostCase> tested = cases.stream().filter(HostCase::hasWorked).toList();
     int cores = tested.stream().mapToInt(host -> host.seen().cores).sum();
-    Map<String, List<String>> doubts = new LinkedHashMap<>();
+    Map<String, List<String>> hostsByGap = new LinkedHashMap<>();
     cases.forEach(
         host ->
-            host.doubt()
+            host.gap()
                 .ifPresent(
                     why ->
-                        doubts.computeIfAbsent(why, unused -> new ArrayList<>()).add(host.name())));
-    if (!doubts.isEmpty()) {
+                        hostsByGap
+                            .computeIfAbsent(why, unused -> new ArrayList<>())
+                            .add(host.name())));
+    if (!hostsByGap.isEmpty()) {
       return Optional.of(
           "%s could not be tested in full; %s: %s"
               .formatted(
-                  plural(doubts.values().stream().mapToInt(List::size).sum(), "host"),
-                  Names.some(doubts.values().iterator().next()),
-                  doubts.keySet().iterator().next()));
+                  plural(hostsByGap.values().stream().mapToInt(List::size).sum(), "host"),
+                  Figures.some(hostsByGap.values().iterator().next()),
+                  hostsByGap.keySet().iterator().next()));
     }
     if (tested.size() < criteria.minHosts()) {
       return Optional.of(

@@ -1,6 +1,5 @@
 package dev.nimsum.check.verdict;
 
-import dev.nimsum.check.record.Traffic;
 import dev.nimsum.check.verdict.Observation.Transfer;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,9 +1,8 @@
 package dev.nimsum.check.verdict;
 
-import dev.nimsum.check.record.CheckResult;
 import dev.nimsum.check.verdict.Observation.Transfer;
-import dev.nimsum.result.Mismatch;
-import dev.nimsum.result.Problem;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.count.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +24,13 @@ final class LinkFaults {
             link -> link.wrong() != null);
   }
 
-  void charge(HostCase host) {
-    charge(
+  void addProblem(HostCase host) {
+    addProblem(
         host, unreachable, Problem.UNREACHABLE, "fetches failed", link -> link.failure() != null);
-    charge(host, wrong, Problem.WRONG, "data arrived wrong", link -> link.wrong() != null);
+    addProblem(host, wrong, Problem.WRONG, "data arrived wrong", link -> link.wrong() != null);
   }
 
-  private void charge(
+  private void addProblem(
       HostCase host,
       Map<String, LinkBlame.Score> blamed,
       Problem problem,
@@ -46,7 +45,7 @@ final class LinkFaults {
               .toList();
       boolean sends = own.stream().anyMatch(link -> link.from().equals(host.name()));
       boolean receives = own.stream().anyMatch(link -> link.to().equals(host.name()));
-      host.charge(
+      host.addProblem(
           own.get(0).test(),
           problem,
           "%s with %d of its %d peers, when it %s: %s"

@@ -2,14 +2,12 @@ package dev.nimsum.check.verdict;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.nimsum.check.record.Facts;
-import dev.nimsum.check.record.TestReport;
-import dev.nimsum.executor.Incident;
-import dev.nimsum.result.Cost;
-import dev.nimsum.result.Machine;
-import dev.nimsum.result.Mismatch;
-import dev.nimsum.result.Problem;
-import dev.nimsum.storage.MayBeAbsent;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.count.Problem;
+import dev.nimsum.spark.Cost;
+import dev.nimsum.spark.Incident;
+import dev.nimsum.spark.Machine;
+import dev.nimsum.store.MayBeAbsent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,10 @@
 package dev.nimsum.check.verdict;
 
-import static dev.nimsum.result.Figures.metric;
-import static dev.nimsum.result.Figures.plural;
+import static dev.nimsum.base.Figures.metric;
+import static dev.nimsum.base.Figures.plural;
 import static java.util.Comparator.comparingInt;
 
-import dev.nimsum.check.record.Facts;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.result.Names;
+import dev.nimsum.base.Figures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -119,7 +117,8 @@ record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
     return namesByText.entrySet().stream()
         .map(
             one ->
-                one.getKey() + (one.getValue().isEmpty() ? "" : ": " + Names.some(one.getValue())))
+                one.getKey()
+                    + (one.getValue().isEmpty() ? "" : ": " + Figures.some(one.getValue())))
         .toList();
   }
 }

@@ -37,15 +37,15 @@ final class Speeds {
     }
   }
 
-  private final Standard test;
+  private final TestSpec test;
   private final Criteria criteria;
   private final Map<String, List<Comparison>> byHost = new HashMap<>();
 
-  Speeds(Standard test, Criteria criteria, Baseline baseline, List<Pace> paces) {
+  Speeds(TestSpec test, Criteria criteria, Baseline baseline, List<Pace> paces) {
     this.test = test;
     this.criteria = criteria;
     // Two hosts have one link, and nothing to hold it against.
-    int fewestPeers = test.subject() == Standard.Subject.LINKS ? 3 : 2;
+    int fewestPeers = test.subject() == TestSpec.Subject.LINKS ? 3 : 2;
     paces.stream().collect(groupingBy(Pace::kind)).values().stream()
         .filter(peers -> peers.size() >= fewestPeers)
         .forEach(

@@ -2,9 +2,8 @@ package dev.nimsum.check.verdict;
 
 import static java.util.Comparator.comparingDouble;
 
-import dev.nimsum.check.record.TestReport;
-import dev.nimsum.result.Cost;
-import dev.nimsum.result.Troubles;
+import dev.nimsum.count.Troubles;
+import dev.nimsum.spark.Cost;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.LinkedHashSet;

@@ -1,14 +1,13 @@
 package dev.nimsum.check.verdict;
 
-import static dev.nimsum.result.Figures.duration;
-import static dev.nimsum.result.Figures.percent;
-import static dev.nimsum.result.Figures.plural;
+import static dev.nimsum.base.Figures.duration;
+import static dev.nimsum.base.Figures.percent;
+import static dev.nimsum.base.Figures.plural;
 import static java.util.stream.Collectors.toSet;
 
-import dev.nimsum.check.record.TestReport;
-import dev.nimsum.check.record.TestReport.Outcome;
-import dev.nimsum.result.Figures;
-import dev.nimsum.result.Problem;
+import dev.nimsum.base.Figures;
+import dev.nimsum.check.verdict.TestReport.Outcome;
+import dev.nimsum.count.Problem;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +25,7 @@ final class TestJudge {
   /** A host must have been at work for this share of a burn-in, but for a second. */
   private static final double LEAST_PRESENCE = 0.75;
 
-  private final Standard test;
+  private final TestSpec test;
   private final Criteria criteria;
   private final Evidence evidence;
   private final List<HostCase> hosts;
@@ -36,7 +35,7 @@ final class TestJudge {
   private final double healthyRunningShare;
 
   TestJudge(
-      Standard test,
+      TestSpec test,
       Criteria criteria,
       Baseline baseline,
       Evidence evidence,
@@ -75,8 +74,8 @@ final class TestJudge {
         .problems(seen.tasks)
         .forEach(
             (problem, cause) ->
-                host.charge(test.test(), problem, test.test() + ": " + cause, true));
-    seen.failures.forEach(cause -> host.charge(test.test(), Problem.FAILING, cause, true));
+                host.addProblem(test.test(), problem, test.test() + ": " + cause, true));
+    seen.failures.forEach(cause -> host.addProblem(test.test(), Problem.FAILING, cause, true));
 
     List<Speeds.Comparison> comparisons = speeds.of(host);
     Speeds.Pace pace = paces.get(host);
@@ -90,15 +89,15 @@ final class TestJudge {
                         .min()
                         .orElseThrow());
     Optional<String> gap = gapIn(host);
-    gap.ifPresent(host::doubt);
+    gap.ifPresent(host::leaveOpen);
     if (isStarved(host.seen())) {
-      host.charge(test.test(), Problem.SLOW, starvation(host.seen()), true);
+      host.addProblem(test.test(), Problem.SLOW, starvation(host.seen()), true);
     } else if (pace != null && gap.isEmpty()) {
       comparisons.stream()
           .filter(Speeds.Comparison::isSlow)
           .forEach(
               one ->
-                  host.charge(
+                  host.addProblem(
                       test.test(),
                       Problem.SLOW,
                       slowness(pace, comparisons.get(0)),
@@ -259,7 +258,7 @@ final class TestJudge {
   }
 
   private boolean isOfLinks() {
-    return test.subject() == Standard.Subject.LINKS;
+    return test.subject() == TestSpec.Subject.LINKS;
   }
 
   private TestEvidence seenOf(HostCase host) {

@@ -3,10 +3,10 @@ package dev.nimsum.cli.parse;
 import static dev.nimsum.cli.parse.Numbers.quoted;
 import static java.util.stream.Collectors.joining;
 
-import dev.nimsum.check.tests.HostTest;
-import dev.nimsum.check.tests.Plan;
-import dev.nimsum.check.verdict.Standard;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.base.UsageException;
+import dev.nimsum.check.verdict.TestSpec;
+import dev.nimsum.check.workload.Plan;
+import dev.nimsum.check.workload.Workload;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class CheckOptions {
   public static final class TestNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return HostTest.all().stream().map(HostTest::name).iterator();
+      return Workload.all().stream().map(Workload::name).iterator();
     }
   }
 
@@ -30,18 +30,18 @@ public final class CheckOptions {
   public static final class DrillNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return drillsOf(HostTest.all()).iterator();
+      return drillsOf(Workload.all()).iterator();
     }
   }
 
   /** Returns the named tests in their own order, or with no names all. */
-  public static List<HostTest> tests(List<String> names, long shuffleBytes) {
-    List<HostTest> named =
-        names.stream().map(name -> find(name, HostTest.all(), "--tests")).toList();
-    List<HostTest> chosen =
-        HostTest.all().stream()
+  public static List<Workload> tests(List<String> names, long shuffleBytes) {
+    List<Workload> named =
+        names.stream().map(name -> find(name, Workload.all(), "--tests")).toList();
+    List<Workload> chosen =
+        Workload.all().stream()
             .filter(test -> named.isEmpty() || named.contains(test))
-            .filter(test -> shuffleBytes > 0 || test.standard().subject() != Standard.Subject.LINKS)
+            .filter(test -> shuffleBytes > 0 || test.spec().subject() != TestSpec.Subject.LINKS)
             .toList();
     if (!chosen.containsAll(named)) {
       throw new UsageException("--tests asks for the network, which --shuffle 0 leaves out");
@@ -49,17 +49,17 @@ public final class CheckOptions {
     return chosen;
   }
 
-  public static Map<String, Double> floors(Map<String, String> typed, List<HostTest> tests) {
+  public static Map<String, Double> floors(Map<String, String> typed, List<Workload> tests) {
     Map<String, Double> floors = new HashMap<>();
     typed.forEach(
         (name, rate) -> {
-          Standard test = find(name, tests, "--min-rate").standard();
+          TestSpec test = find(name, tests, "--min-rate").spec();
           floors.put(test.test(), Quantities.rate(rate, test.unit().equals("bytes")));
         });
     return floors;
   }
 
-  public static String drill(String typed, List<HostTest> tests) {
+  public static String drill(String typed, List<Workload> tests) {
     List<String> drills = drillsOf(tests);
     String drill = typed.toLowerCase(Locale.ROOT).replace('_', '-');
     if (!drills.contains(drill)) {
@@ -72,18 +72,18 @@ public final class CheckOptions {
     return drill;
   }
 
-  private static List<String> drillsOf(List<HostTest> tests) {
+  private static List<String> drillsOf(List<Workload> tests) {
     return tests.stream()
         .flatMap(
             test ->
                 Stream.concat(
                     test.drills().stream(),
-                    Stream.of(Plan.SLOW).filter(slow -> test.standard().isBurnIn())))
+                    Stream.of(Plan.SLOW).filter(slow -> test.spec().isBurnIn())))
         .distinct()
         .toList();
   }
 
-  private static HostTest find(String name, List<HostTest> among, String option) {
+  private static Workload find(String name, List<Workload> among, String option) {
     return among.stream()
         .filter(test -> test.name().equalsIgnoreCase(name.strip()))
         .findAny()
@@ -94,6 +94,6 @@ public final class CheckOptions {
                         + " names "
                         + quoted(name)
                         + ", but the tests are "
-                        + among.stream().map(HostTest::name).collect(joining(", "))));
+                        + among.stream().map(Workload::name).collect(joining(", "))));
   }
 }

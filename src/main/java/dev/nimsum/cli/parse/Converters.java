@@ -1,12 +1,12 @@
 package dev.nimsum.cli.parse;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.check.verdict.DrainPolicy;
 import dev.nimsum.game.Game;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
-import dev.nimsum.scaling.SweepRequest;
+import dev.nimsum.scale.SweepRequest;
 import dev.nimsum.spark.Master;
-import dev.nimsum.usage.UsageException;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.Iterator;

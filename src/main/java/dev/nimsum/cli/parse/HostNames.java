@@ -2,9 +2,9 @@ package dev.nimsum.cli.parse;
 
 import static dev.nimsum.cli.parse.Numbers.quoted;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.storage.Location;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.store.Location;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

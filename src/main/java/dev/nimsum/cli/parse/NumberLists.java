@@ -2,8 +2,8 @@ package dev.nimsum.cli.parse;
 
 import static dev.nimsum.cli.parse.Numbers.quoted;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.range.Range;
-import dev.nimsum.usage.UsageException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.nimsum.cli.parse;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.range.Range;
-import dev.nimsum.usage.UsageException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Locale;

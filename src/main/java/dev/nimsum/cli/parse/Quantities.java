@@ -3,9 +3,9 @@ package dev.nimsum.cli.parse;
 import static dev.nimsum.cli.parse.Numbers.quoted;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.check.tests.Plan;
+import dev.nimsum.base.UsageException;
 import dev.nimsum.check.verdict.DrainPolicy;
-import dev.nimsum.usage.UsageException;
+import dev.nimsum.check.workload.Plan;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -1,20 +1,16 @@
 package dev.nimsum.check.verdict;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.Facts;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.record.TestReport;
-import dev.nimsum.check.tests.HostTest;
 import dev.nimsum.check.verdict.Observation.Attendee;
-import dev.nimsum.executor.Executor;
-import dev.nimsum.executor.Incident;
-import dev.nimsum.result.Cost;
-import dev.nimsum.result.Environment;
-import dev.nimsum.result.Header;
-import dev.nimsum.result.Kind;
-import dev.nimsum.result.Machine;
-import dev.nimsum.result.Mismatch;
-import dev.nimsum.scaling.Sweeps;
+import dev.nimsum.check.workload.Workload;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.scale.Sweeps;
+import dev.nimsum.spark.Cost;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.spark.Executor;
+import dev.nimsum.spark.Incident;
+import dev.nimsum.spark.Machine;
+import dev.nimsum.store.Header;
+import dev.nimsum.store.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,8 +22,7 @@ import java.util.stream.Stream;
 
 /** Makes up the observations of a check, and judges them. */
 public final class Checks {
-  public static final List<Standard> TESTS =
-      HostTest.all().stream().map(HostTest::standard).toList();
+  public static final List<TestSpec> TESTS = Workload.all().stream().map(Workload::spec).toList();
   static final double RATE = 30e9;
 
   /** A host, healthy until it is told otherwise. */
@@ -54,7 +49,7 @@ public final class Checks {
   public final List<Host> hosts = new ArrayList<>();
   public final List<Observation> more = new ArrayList<>();
   public final List<Attendee> absent = new ArrayList<>();
-  public List<Standard> tests = TESTS;
+  public List<TestSpec> tests = TESTS;
   public List<HostReport> baseline = List.of();
   public Map<String, Double> floors = Map.of();
   public DrainPolicy policy = new DrainPolicy(DrainPolicy.Limit.NONE, DrainPolicy.Naming.SPARK);
@@ -121,7 +116,7 @@ public final class Checks {
   public Checks repeat(String host, double speed) {
     Cost cost = new Cost(6, 6, 0, 0, 0, List.of(0));
     tests.stream()
-        .filter(Standard::isBurnIn)
+        .filter(TestSpec::isBurnIn)
         .map(
             test ->
                 new Observation.Sample(
@@ -143,9 +138,9 @@ public final class Checks {
                     absent.stream())
                 .toList()));
     hosts.stream().filter(host -> host.comes == 0).forEach(host -> arrive(evidence, host));
-    int each = (int) (seconds / Math.max(1, tests.stream().filter(Standard::isBurnIn).count()));
+    int each = (int) (seconds / Math.max(1, tests.stream().filter(TestSpec::isBurnIn).count()));
     int at = 0;
-    for (Standard test : tests) {
+    for (TestSpec test : tests) {
       evidence.accept(new Observation.Phase(test.test(), at, test.isBurnIn() ? each : 0, 1));
       for (int end = test.isBurnIn() ? at + each : at; at < end; ) {
         burn(evidence, test, ++at);
@@ -190,7 +185,7 @@ public final class Checks {
             host.comes));
   }
 
-  private void burn(Evidence evidence, Standard test, double at) {
+  private void burn(Evidence evidence, TestSpec test, double at) {
     for (Host host : hosts) {
       if (at == host.comes) {
         arrive(evidence, host);
@@ -215,9 +210,9 @@ public final class Checks {
     }
   }
 
-  private void probe(Evidence evidence, Standard test, int place, double at) {
+  private void probe(Evidence evidence, TestSpec test, int place, double at) {
     Host host = hosts.get(place);
-    if (test.subject() == Standard.Subject.PART && at <= host.leaves) {
+    if (test.subject() == TestSpec.Subject.PART && at <= host.leaves) {
       evidence.accept(
           new Observation.Sample(
               test.test(),
@@ -231,7 +226,7 @@ public final class Checks {
               repeats));
     }
     for (int step = 1;
-        test.subject() == Standard.Subject.LINKS && step <= Math.min(2, hosts.size());
+        test.subject() == TestSpec.Subject.LINKS && step <= Math.min(2, hosts.size());
         step++) {
       Host peer = hosts.get((place + step) % hosts.size());
       long bytes = (long) (1e9 * Math.min(host.link, peer.link));

@@ -1,18 +1,14 @@
 package dev.nimsum.check.verdict;
 
-import static dev.nimsum.result.Figures.lowerCase;
+import static dev.nimsum.base.Figures.lowerCase;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.check.record.Health;
-import dev.nimsum.check.record.HostReport;
-import dev.nimsum.check.record.TestReport;
-import dev.nimsum.check.record.TestReport.Outcome;
 import dev.nimsum.check.verdict.Observation.Attendee;
-import dev.nimsum.executor.Executor;
-import dev.nimsum.result.Problem;
-import dev.nimsum.storage.Json;
+import dev.nimsum.check.verdict.TestReport.Outcome;
+import dev.nimsum.count.Problem;
+import dev.nimsum.spark.Executor;
+import dev.nimsum.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

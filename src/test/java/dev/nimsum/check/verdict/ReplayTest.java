@@ -1,13 +1,12 @@
 package dev.nimsum.check.verdict;
 
-import static dev.nimsum.result.Figures.lowerCase;
+import static dev.nimsum.base.Figures.lowerCase;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.nimsum.check.record.CheckResult;
-import dev.nimsum.result.Figures;
-import dev.nimsum.storage.Json;
+import dev.nimsum.base.Figures;
+import dev.nimsum.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static dev.nimsum.testing.Samples.big;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.testing.Samples;
-import dev.nimsum.usage.UsageException;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;

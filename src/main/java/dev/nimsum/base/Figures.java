@@ -1,0 +1,85 @@
+package dev.nimsum.base;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Writes measurements for people, the same in every locale. */
+public final class Figures {
+  private static final String[] PREFIXES = {"", "k", "M", "G", "T", "P", "E"};
+
+  private static final int MOST_NAMES = 5;
+
+  private Figures() {}
+
+  /** Writes three digits and an SI prefix: {@code 61.3 G}. */
+  public static String metric(double value) {
+    int prefix = 0;
+    for (; value >= 999.5 && prefix < PREFIXES.length - 1; prefix++) {
+      value /= 1000;
+    }
+    return (threeDigits(value) + " " + PREFIXES[prefix]).strip();
+  }
+
+  /** Writes it with a unit: {@code 61.3 GB}. */
+  public static String metric(double value, String unit) {
+    return metric(value) + (value < 999.5 ? " " : "") + unit;
+  }
+
+  /** Writes a rate of bytes or of anything else: {@code 1.20 GB/s}, {@code 61.3 G/s}. */
+  public static String rate(double value, String things) {
+    return metric(value, things.equals("bytes") ? "B/s" : "/s");
+  }
+
+  public static String duration(double seconds) {
+    if (seconds < 120) {
+      return threeDigits(seconds) + " s";
+    }
+    if (seconds < 2 * 3600) {
+      return threeDigits(seconds / 60) + " min";
+    }
+    if (seconds < 2 * 86_400) {
+      return threeDigits(seconds / 3600) + " h";
+    }
+    double days = seconds / 86_400;
+    return days < 730 ? threeDigits(days) + " days" : metric(days / 365.25) + " years";
+  }
+
+  public static String percent(double share) {
+    return String.format(Locale.ROOT, "%.0f%%", 100 * share);
+  }
+
+  public static String threeDigits(double value) {
+    double size = Math.abs(value);
+    int decimals = size >= 99.95 || size == 0 ? 0 : size >= 9.995 ? 1 : size >= 0.9995 ? 2 : 3;
+    return String.format(Locale.ROOT, "%." + decimals + "f", value);
+  }
+
+  /** Writes {@code 1 core} or {@code 2 cores}. */
+  public static String plural(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  public static String lowerCase(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Writes a line of a summary, under its headline. */
+  public static String labelled(String label, String value) {
+    return "  %-8s %s\n".formatted(label, printable(value));
+  }
+
+  /** Keeps host names and labels from moving the cursor or starting a line of their own. */
+  public static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", "?");
+  }
+
+  /** Keeps a line short however many hosts it is about: {@code a, b, c, d, e and 995 more}. */
+  public static String some(List<String> names) {
+    String first = names.stream().limit(MOST_NAMES).collect(joining(", "));
+    return names.size() > MOST_NAMES
+        ? first + " and " + (names.size() - MOST_NAMES) + " more"
+        : first;
+  }
+}

@@ -1,0 +1,165 @@
+package dev.nimsum.check;
+
+import static java.util.Comparator.comparing;
+
+import dev.nimsum.base.Clock;
+import dev.nimsum.base.ExitCode;
+import dev.nimsum.check.verdict.CheckResult;
+import dev.nimsum.check.verdict.Evidence;
+import dev.nimsum.check.verdict.Judge;
+import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.check.workload.Session;
+import dev.nimsum.check.workload.Workload;
+import dev.nimsum.kernel.Kernels;
+import dev.nimsum.spark.Cluster;
+import dev.nimsum.spark.Demand;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.spark.Job;
+import dev.nimsum.spark.LocalDirectories;
+import dev.nimsum.spark.Monitor;
+import dev.nimsum.spark.SparkSettings;
+import dev.nimsum.spark.UnfinishedException;
+import dev.nimsum.store.Header;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.Result;
+import dev.nimsum.store.ResultStore;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A check: wait for the hosts, run the tests, judge. */
+public final class CheckJob implements Job<CheckResult> {
+  private static final int MOST_REPEATS = 2;
+  private static final double STORE_EVERY_SECONDS = 15;
+
+  private final CheckRequest request;
+  private final ResultStore<CheckResult> store;
+  private final SparkSettings settings;
+  private final Monitor monitor;
+  private final Header header;
+  private final Roster roster;
+  private final Evidence evidence = new Evidence();
+  private final Recording recording;
+  private final Judge judge;
+  private @Nullable String applicationId;
+  private double storedAt;
+  private boolean storedWrongAnswer;
+
+  public CheckJob(
+      CheckRequest request,
+      ResultStore<CheckResult> store,
+      SparkSettings settings,
+      Monitor monitor) {
+    this.request = request;
+    this.store = store;
+    this.settings = settings;
+    this.monitor = monitor;
+    header = Header.now(Kind.CHECK, request.plan().runId());
+    roster = new Roster(request.hosts());
+    recording = new Recording(request.recording(), monitor);
+    judge = new Judge(request.criteria(), evidence);
+  }
+
+  @Override
+  public CheckResult run(Cluster cluster) throws InterruptedException {
+    applicationId = cluster.spark().applicationId();
+    storedAt = cluster.clock().seconds();
+    try (Session session =
+        new Session(
+            request.plan(),
+            cluster,
+            roster,
+            monitor,
+            this::observe,
+            () -> storeIfDue(cluster.clock()))) {
+      RollCall.hold(request.demand(), request.criteria().minHosts(), roster, cluster, session);
+      for (Workload test : request.plan().tests()) {
+        test.run(session);
+      }
+      for (Workload test :
+          request.plan().tests().stream()
+              .sorted(comparing(one -> one.spec().isBurnIn()))
+              .toList()) {
+        measureSuspectsAgain(test, session);
+      }
+    } catch (UnfinishedException e) {
+      return result(e.getMessage());
+    }
+    return result(null);
+  }
+
+  private void measureSuspectsAgain(Workload test, Session session)
+      throws UnfinishedException, InterruptedException {
+    for (int repeat = 0; repeat < MOST_REPEATS && session.hasTime(); repeat++) {
+      observe(roster.attendance(false));
+      Set<String> suspects = judge.suspects(test.spec());
+      if (!suspects.isEmpty()) {
+        session.begin(test);
+        test.repeat(session, suspects);
+      }
+    }
+  }
+
+  private void observe(Observation seen) {
+    evidence.accept(seen);
+    recording.add(seen);
+  }
+
+  /** A driver that is killed leaves what it had found. */
+  private void storeIfDue(Clock clock) {
+    if (store.isIdle()
+        && (clock.seconds() > storedAt + STORE_EVERY_SECONDS
+            || evidence.hasWrongAnswer() != storedWrongAnswer)) {
+      storedWrongAnswer = evidence.hasWrongAnswer();
+      store.startSaving(unfinished(Result.NOT_FINISHED), monitor::tell);
+      storedAt = clock.seconds();
+    }
+  }
+
+  private CheckResult result(@Nullable String error) {
+    observe(roster.attendance(error == null));
+    recording.flush();
+    return judge.judge(
+        header,
+        request.terms(),
+        Environment.of(settings).with(applicationId, evidence.machines()),
+        request.plan().shuffleBytes(),
+        error);
+  }
+
+  @Override
+  public CheckResult unfinished(String why) {
+    return result(why);
+  }
+
+  @Override
+  public Optional<CheckResult> prepare(Optional<CheckResult> stored, boolean onDriver) {
+    // A site's restart policy must not turn a finding into a pass.
+    Optional<CheckResult> stands =
+        stored.filter(
+            one -> one.runId().equals(header.runId()) && one.exitCode() >= ExitCode.MISMATCH);
+    if (onDriver && stands.isEmpty()) {
+      recording.requireNew();
+    }
+    if (onDriver && settings.master().isLocal() && !settings.isOfRunningContext()) {
+      Kernels.select(request.plan().kernel());
+      // Here the driver's disks are the host's, and Spark will not start on them.
+      LocalDirectories.obstacle(settings)
+          .ifPresent(
+              cause -> {
+                List<String> tests = request.plan().tests().stream().map(Workload::name).toList();
+                roster.saw("localhost");
+                observe(
+                    new Observation.Failure(
+                        tests.contains("disk") ? "disk" : tests.get(0), "localhost", 0, cause));
+              });
+    }
+    return stands;
+  }
+
+  @Override
+  public Demand demand() {
+    return request.demand();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.nimsum.check.verdict;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.store.Header;
+import dev.nimsum.store.Json;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.MayBeAbsent;
+import dev.nimsum.store.Result;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The outcome of a check, printed and stored as one flat object. docs/check.md explains it. */
+public record CheckResult(
+    @JsonUnwrapped Header header,
+    @JsonUnwrapped Status status,
+    @JsonUnwrapped Terms terms,
+    @JsonUnwrapped Details details)
+    implements Result {
+
+  /** How it ended. {@code error} is why it did not finish, if it did not. */
+  public record Status(
+      Health verdict,
+      @MayBeAbsent @Nullable String error,
+      List<String> drain,
+      List<String> warnings,
+      List<String> withheld,
+      List<String> findings) {}
+
+  /** What was asked for. {@code baseline} is that run's id. */
+  public record Terms(
+      long durationSeconds,
+      double tolerance,
+      @MayBeAbsent @Nullable String baseline,
+      @MayBeAbsent @Nullable String drill,
+      List<Scope> tests) {}
+
+  /** A test that was asked for: what its rate counts, and how far a host's may fall. */
+  public record Scope(
+      String name, String unit, double tolerance, @MayBeAbsent @Nullable Double minRate) {}
+
+  /** What was seen. */
+  public record Details(
+      double seconds,
+      List<HostReport> hosts,
+      List<Link> links,
+      @MayBeAbsent @Nullable Traffic shuffle,
+      long mismatchCount,
+      List<Mismatch> mismatches,
+      Environment environment) {
+
+    /** A wrong answer outweighs an unfit host, and that outweighs whatever left the check open. */
+    public Health verdict(@Nullable String error) {
+      if (mismatchCount > 0 || !mismatches.isEmpty()) {
+        return Health.MISMATCH;
+      }
+      if (!links.isEmpty() || !hosts.stream().allMatch(HostReport::fit)) {
+        return Health.UNHEALTHY;
+      }
+      return error == null && !hosts.isEmpty() ? Health.HEALTHY : Health.INCOMPLETE;
+    }
+  }
+
+  /** A link that did not carry its data. */
+  public record Link(String from, String to, String cause) {}
+
+  /** Reads a stored check. Its verdict stands as it was judged, unless the file contradicts it. */
+  public static CheckResult read(JsonNode stored) throws IOException {
+    JsonNode tree = Kind.CHECK.open(stored);
+    Status status = Json.bind(tree, Status.class);
+    Details seen = Json.bind(tree, Details.class);
+    if (status.verdict != seen.verdict(status.error)
+        || status.drain.size() + status.withheld.size()
+            != seen.hosts.stream().filter(host -> !host.fit()).count()
+        || seen.hosts.stream().anyMatch(host -> host.problems().size() != host.causes().size())) {
+      throw new IOException("its hosts do not bear out its verdict");
+    }
+    return new CheckResult(
+        Json.bind(tree, Header.class), status, Json.bind(tree, Terms.class), seen);
+  }
+
+  @Override
+  public String runId() {
+    return header.runId();
+  }
+
+  @Override
+  public int exitCode() {
+    return verdict().exitCode();
+  }
+
+  @Override
+  public @Nullable String error() {
+    return status.error;
+  }
+
+  @Override
+  public Health verdict() {
+    return status.verdict;
+  }
+
+  public List<HostReport> hosts() {
+    return details.hosts;
+  }
+}

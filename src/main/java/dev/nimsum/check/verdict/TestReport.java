@@ -1,0 +1,37 @@
+package dev.nimsum.check.verdict;
+
+import dev.nimsum.store.MayBeAbsent;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one host fared in one test. docs/formats.md explains each field.
+ *
+ * @param cause why it did not pass, if it did not
+ * @param seconds the time behind the rate; in a burn-in, for each core
+ */
+public record TestReport(
+    Outcome outcome,
+    @MayBeAbsent @Nullable String cause,
+    double rate,
+    @MayBeAbsent @Nullable Double reference,
+    double seconds,
+    List<Part> parts) {
+
+  /** An unjudged host gave right answers, at a speed that could not be held against any other. */
+  public enum Outcome {
+    PASSED,
+    FAILED,
+    UNJUDGED,
+    UNTESTED
+  }
+
+  /** A directory or a heap, and how much of it was tested. */
+  public record Part(
+      String name,
+      long bytes,
+      @MayBeAbsent @Nullable Double writeRate,
+      @MayBeAbsent @Nullable Double readRate)
+      implements Serializable {}
+}

@@ -1,0 +1,67 @@
+package dev.nimsum.check.workload;
+
+import dev.nimsum.check.verdict.TestReport;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.spark.UnfinishedException;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A test of the burn-in: every core takes steps until its task's time is up, and the driver knows
+ * the exact answer for any seed and number of steps.
+ */
+public interface CoreWorkload extends Workload {
+
+  /** One task's work, on the executor. */
+  interface Load {
+    /** Does a few milliseconds of work. */
+    void step(Runnable heartbeat);
+
+    /** Makes the answer wrong, as a fault in the hardware would. */
+    void spoil(String drill);
+
+    long[] answer();
+
+    /** Names what was tested, where that is more than the processor. */
+    default TestReport.@Nullable Part part() {
+      return null;
+    }
+  }
+
+  /** Runs on the executor, before the clock starts, and may take {@code seconds} to prepare. */
+  Load start(Plan plan, long seed, double seconds);
+
+  /** Runs on the driver, and returns what is wrong with an answer. */
+  Optional<Mismatch> compare(long seed, long steps, long[] answer);
+
+  /** Returns the work in a step, in the unit of the test's rate. */
+  double workInAStep();
+
+  /** Returns its part of the burn-in's duration, beside the other tests' weights. */
+  default int weight() {
+    return 1;
+  }
+
+  /** Runs a task, on the executor. */
+  default BurnInResult lap(BurnInResult.Order order, Runnable heartbeat) {
+    return order.takeSteps(heartbeat);
+  }
+
+  @Override
+  default void warmUp(Plan plan, Runnable heartbeat) {
+    Load load = start(plan, 0, 0);
+    WarmUp.untilSteady(name() + plan.kernel(), () -> load.step(heartbeat));
+  }
+
+  @Override
+  default void run(Session session) throws UnfinishedException, InterruptedException {
+    new BurnIn(this, session).run();
+  }
+
+  @Override
+  default void repeat(Session session, Set<String> hosts)
+      throws UnfinishedException, InterruptedException {
+    new BurnIn(this, session).prolong(hosts);
+  }
+}

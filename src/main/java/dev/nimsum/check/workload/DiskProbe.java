@@ -1,0 +1,112 @@
+package dev.nimsum.check.workload;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.nimsum.base.Timer;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import org.apache.commons.collections4.SetUtils;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+
+/** Writes one file for a moment, and reads it back. */
+final class DiskProbe {
+  private static final int BLOCK = 4 << 20;
+  private static final int PAGE = 4096;
+  private static final long MOST_BYTES = 1L << 30;
+  private static final double WRITE_SECONDS = 0.75;
+
+  record Result(
+      long bytes, double writeSeconds, double readSeconds, long wrongBlocks, boolean direct)
+      implements Serializable {}
+
+  private DiskProbe() {}
+
+  static Result run(Path directory, boolean spoiled) throws IOException {
+    Files.createDirectories(directory);
+    Path file = directory.resolve("nimsum-" + UUID.randomUUID());
+    // The name is removed as soon as the file is open, so not even a killed executor leaves it.
+    Set<OpenOption> options = new HashSet<>(Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE));
+    boolean direct = allowsDirect(file, options);
+    if (direct) {
+      options.add(com.sun.nio.file.ExtendedOpenOption.DIRECT);
+    }
+    try (FileChannel channel = FileChannel.open(file, options)) {
+      return run(
+          channel,
+          Math.min(MOST_BYTES, Files.getFileStore(directory).getUsableSpace() / 10),
+          spoiled,
+          direct);
+    }
+  }
+
+  private static boolean allowsDirect(Path file, Set<OpenOption> options) throws IOException {
+    try (FileChannel channel =
+        FileChannel.open(
+            file, SetUtils.union(options, Set.of(com.sun.nio.file.ExtendedOpenOption.DIRECT)))) {
+      return channel.write(aligned(PAGE)) == PAGE;
+    } catch (IOException | UnsupportedOperationException refused) {
+      return false;
+    } finally {
+      FileUtils.deleteQuietly(file.toFile());
+    }
+  }
+
+  private static Result run(FileChannel channel, long mostBytes, boolean spoiled, boolean direct)
+      throws IOException {
+    int size = (int) Math.max(PAGE, Math.min(BLOCK, mostBytes / PAGE * PAGE));
+    byte[] noise = new byte[size];
+    new SplittableRandom().nextBytes(noise);
+    ByteBuffer written = aligned(size).put(noise);
+    ByteBuffer read = aligned(size);
+
+    long blocks = 0;
+    Timer writing = Timer.start();
+    do {
+      stamp(written, spoiled ? ~blocks : blocks);
+      while (written.hasRemaining()) {
+        channel.write(written);
+      }
+    } while ((++blocks + 1) * size <= mostBytes && writing.seconds() < WRITE_SECONDS);
+    channel.force(true);
+    double writeSeconds = writing.seconds();
+
+    // Only the reading is timed. Even a slow disk gives at least a block in the time allowed.
+    long wrong = 0;
+    long checked = 0;
+    double readSeconds = 0;
+    channel.position(0);
+    for (; checked < blocks && readSeconds < 4 * WRITE_SECONDS; checked++) {
+      Timer reading = Timer.start();
+      IOUtils.readFully(channel, read.clear());
+      readSeconds += reading.seconds();
+      stamp(written, checked);
+      wrong += read.flip().equals(written) ? 0 : 1;
+    }
+    return new Result(checked * size, writeSeconds * checked / blocks, readSeconds, wrong, direct);
+  }
+
+  /** Makes every page unlike any other, so that a misplaced one shows and none is deduplicated. */
+  private static void stamp(ByteBuffer buffer, long block) {
+    buffer.clear();
+    for (int at = 0; at < buffer.limit(); at += PAGE) {
+      buffer.putLong(at, block * BLOCK + at);
+    }
+  }
+
+  private static ByteBuffer aligned(int size) {
+    return ByteBuffer.allocateDirect(size + PAGE).alignedSlice(PAGE).slice(0, size);
+  }
+}

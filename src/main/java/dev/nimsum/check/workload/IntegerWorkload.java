@@ -1,0 +1,115 @@
+package dev.nimsum.check.workload;
+
+import dev.nimsum.check.verdict.HostReport;
+import dev.nimsum.check.verdict.TestSpec;
+import dev.nimsum.count.CountRequest;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.exact.FibonacciCount;
+import dev.nimsum.kernel.Kernel;
+import dev.nimsum.kernel.Kernels;
+import dev.nimsum.kernel.Strategy;
+import dev.nimsum.range.Family;
+import dev.nimsum.range.Range;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Counts losing positions. A scan shows a bit that is stuck at zero, but nearly every candidate has
+ * so many clashes that one flipped bit changes nothing. A pruned range is dense, and shows those.
+ */
+record IntegerWorkload() implements CoreWorkload {
+  static final String ZERO = "zero";
+
+  /** A step scans this many numbers, and prunes its way through as many matches. */
+  private static final BigInteger HALF_STEP = BigInteger.ONE.shiftLeft(26);
+
+  private static final List<Strategy> BOTH = List.of(Strategy.values());
+  private static final FibonacciCount EXACT = new FibonacciCount();
+
+  @Override
+  public TestSpec spec() {
+    return new TestSpec(HostReport.FIRST_TEST, "numbers", TestSpec.Subject.CORE, 0);
+  }
+
+  @Override
+  public List<String> drills() {
+    return List.of("off-by-one", ZERO);
+  }
+
+  @Override
+  public int weight() {
+    return 2;
+  }
+
+  @Override
+  public double workInAStep() {
+    return 2 * HALF_STEP.doubleValue();
+  }
+
+  @Override
+  public void warmUp(Plan plan, Runnable heartbeat) {
+    Kernels.select(plan.kernel()).warmUp(Family.CLASSIC, heartbeat);
+    CoreWorkload.super.warmUp(plan, heartbeat);
+  }
+
+  @Override
+  public Load start(Plan plan, long seed, double seconds) {
+    Kernels kernels = Kernels.select(plan.kernel());
+    List<Kernel> both =
+        BOTH.stream().map(strategy -> kernels.create(Family.CLASSIC, strategy)).toList();
+    BigInteger[] next = {firstOf(seed), firstOf(seed)};
+    long[] counts = new long[2];
+    return new Load() {
+      private boolean saysZero;
+
+      @Override
+      public void step(Runnable heartbeat) {
+        for (int i = 0; i < counts.length; i++) {
+          Range range = rangeOf(BOTH.get(i), next[i], 1);
+          counts[i] += both.get(i).count(range, heartbeat).matches().longValue();
+          next[i] = range.to().add(BigInteger.ONE);
+        }
+      }
+
+      @Override
+      public void spoil(String drill) {
+        saysZero = drill.equals(ZERO);
+        counts[0]++;
+      }
+
+      @Override
+      public long[] answer() {
+        return saysZero ? new long[counts.length] : counts;
+      }
+    };
+  }
+
+  @Override
+  public Optional<Mismatch> compare(long seed, long steps, long[] answer) {
+    return IntStream.range(0, answer.length)
+        .mapToObj(
+            i -> {
+              Range range = rangeOf(BOTH.get(i), firstOf(seed), steps);
+              return Mismatch.of(
+                  Mismatch.Kind.PARTITION,
+                  range,
+                  EXACT.count(range),
+                  BigInteger.valueOf(answer[i]));
+            })
+        .filter(one -> !one.expected().equals(one.actual()))
+        .findFirst();
+  }
+
+  /** With the seed's bits spread out, a range starts on a match, so that zero is never right. */
+  private static BigInteger firstOf(long seed) {
+    return new BigInteger(Long.toBinaryString(seed), 4).shiftLeft(72);
+  }
+
+  private static Range rangeOf(Strategy strategy, BigInteger first, long steps) {
+    return new Range(
+        first,
+        CountRequest.measureOf(strategy).end(first, HALF_STEP.multiply(BigInteger.valueOf(steps))));
+  }
+}

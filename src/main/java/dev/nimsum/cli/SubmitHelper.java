@@ -1,0 +1,90 @@
+package dev.nimsum.cli;
+
+import dev.nimsum.base.ExitCode;
+import dev.nimsum.base.UsageException;
+import dev.nimsum.spark.Job;
+import dev.nimsum.spark.Master;
+import dev.nimsum.spark.SparkSettings;
+import dev.nimsum.store.Json;
+import dev.nimsum.store.Location;
+import dev.nimsum.store.Result;
+import dev.nimsum.store.ResultStore;
+import dev.nimsum.submit.SparkSubmit;
+import dev.nimsum.submit.Stored;
+import dev.nimsum.submit.Tool;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import picocli.CommandLine.ParseResult;
+
+/**
+ * Answers the submit script's questions. It runs under the site's spark-submit, on the submitting
+ * machine, and so has the site's settings and file systems.
+ */
+public final class SubmitHelper {
+  private SubmitHelper() {}
+
+  /**
+   * Takes {@code settings}; {@code stored}, a URI and a run's id; or {@code preflight}, the
+   * cluster's master and a command.
+   */
+  public static void main(String[] args) {
+    Locale.setDefault(Locale.ROOT);
+    switch (args[0]) {
+      case "settings" -> Tool.answer(SparkSubmit.settingsOfThisJvm());
+      case "stored" ->
+          Tool.answer(lookUp(SparkSettings.of(Master.DEFAULT), args[1], args[2]).name());
+      default ->
+          ExitCode.exit(preflight(new Master(args[1]), Arrays.copyOfRange(args, 2, args.length)));
+    }
+  }
+
+  private static Stored lookUp(SparkSettings settings, String uri, String runId) {
+    try {
+      Location file = ResultStore.fileOf(settings.locate(uri));
+      return file.exists() && Json.parse(file.read()).path("runId").asText().equals(runId)
+          ? Stored.THIS_RUN
+          : Stored.NOT_THIS_RUN;
+    } catch (IOException e) {
+      return Stored.UNREADABLE;
+    }
+  }
+
+  /** Checks a command whose driver will run elsewhere, and returns the code of a refusal. */
+  private static int preflight(Master master, String[] words) {
+    ParseResult parsed = Main.commandLine().parseArgs(words).subcommand();
+    SparkCommand<?, ?> command = (SparkCommand<?, ?>) parsed.commandSpec().userObject();
+    Logging.configure(command.verbose);
+    try {
+      return preflight(command, SparkSettings.of(master));
+    } catch (IOException | RuntimeException e) {
+      return Main.explainFailure(e, parsed.commandSpec().commandLine());
+    }
+  }
+
+  private static <R extends Result, J extends Job<R>> int preflight(
+      SparkCommand<R, J> command, SparkSettings settings) throws IOException {
+    String output = command.output();
+    ResultStore<R> store = command.store(settings);
+    J job = command.plan(settings, store, command.terminal());
+    Optional<R> earlier = job.prepare(store.open(), false);
+    if (earlier.isPresent()) {
+      int code = command.exitCode(earlier.get());
+      if (code == ExitCode.OK) {
+        throw new UsageException(output + " holds this run, finished; choose another --output");
+      }
+      command.show(earlier.get(), command.terminal());
+      return code;
+    }
+    // That earlier result would pass for this run's.
+    if (output != null && lookUp(settings, output, command.runId) == Stored.THIS_RUN) {
+      throw new UsageException(
+          output + " already holds a run with the id " + command.runId + "; give a new --run-id");
+    }
+    if (command.dryRun) {
+      command.endDryRun(job);
+    }
+    return ExitCode.OK;
+  }
+}

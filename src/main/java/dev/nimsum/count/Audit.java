@@ -1,0 +1,95 @@
+package dev.nimsum.count;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.TWO;
+import static java.math.BigInteger.ZERO;
+
+import dev.nimsum.exact.ExactCount;
+import dev.nimsum.range.Range;
+import dev.nimsum.range.RangeSet;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Adds up the tallies and checks them.
+ *
+ * <p>The total alone proves little: most partitions hold no match, and both 0 and 2^k do match. So
+ * each partition and each probe is held against its own exact count, and the reported ranges must
+ * tile the request exactly once.
+ */
+public final class Audit {
+  private final Range request;
+  private final ExactCount exact;
+  private final RangeSet reported = new RangeSet();
+  private BigInteger count = ZERO;
+  private BigInteger resumed = ZERO;
+
+  public Audit(Range request, ExactCount exact) {
+    this.request = request;
+    this.exact = exact;
+  }
+
+  /** Takes over a range on which an earlier run's kernels and the formula agreed. */
+  public void resume(Range verified) {
+    reported.add(verified);
+    resumed = resumed.add(verified.size());
+    count = count.add(exact.count(verified));
+  }
+
+  /** Adds a tally to the total and returns what is wrong with it. */
+  public Optional<Mismatch> add(Tally tally) {
+    Range range = tally.range();
+    count = count.add(tally.count());
+    boolean doubled = reported.overlaps(range);
+    reported.add(range);
+    if (!request.contains(range)) {
+      return Optional.of(blame(Mismatch.of(Mismatch.Kind.SURPLUS, range, ZERO, ONE), tally));
+    }
+    return doubled
+        ? Optional.of(blame(Mismatch.of(Mismatch.Kind.SURPLUS, range, ONE, TWO), tally))
+        : checkAnswer(tally);
+  }
+
+  public Optional<Mismatch> checkAnswer(Tally tally) {
+    return compare(Mismatch.Kind.PARTITION, tally.range(), tally.count())
+        .or(() -> compare(Mismatch.Kind.PROBE, tally.probe(), tally.answer().probeCount()))
+        .map(mismatch -> blame(mismatch, tally));
+  }
+
+  private static Mismatch blame(Mismatch mismatch, Tally tally) {
+    return mismatch.on(tally.machine().host(), tally.machine().executor(), tally.cost().cpus());
+  }
+
+  /** Returns the ranges that no tally covered. For when all tasks have reported. */
+  public List<Mismatch> checkTiling() {
+    return gaps().stream().map(gap -> Mismatch.of(Mismatch.Kind.MISSING, gap, ONE, ZERO)).toList();
+  }
+
+  public Optional<Mismatch> checkTotal() {
+    return compare(Mismatch.Kind.TOTAL, request, count);
+  }
+
+  private Optional<Mismatch> compare(Mismatch.Kind kind, Range range, BigInteger actual) {
+    BigInteger expected = exact.count(range);
+    return expected.equals(actual)
+        ? Optional.empty()
+        : Optional.of(Mismatch.of(kind, range, expected, actual));
+  }
+
+  public List<Range> gaps() {
+    return reported.gaps(request);
+  }
+
+  public BigInteger count() {
+    return count;
+  }
+
+  public BigInteger expected() {
+    return exact.count(request);
+  }
+
+  public BigInteger resumed() {
+    return resumed;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.nimsum.count;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.nimsum.exact.ExactCount;
+import dev.nimsum.kernel.Strategy;
+import dev.nimsum.range.Family;
+import dev.nimsum.range.Range;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.store.Header;
+import dev.nimsum.store.Json;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.MayBeAbsent;
+import dev.nimsum.store.Result;
+import dev.nimsum.store.Verdict;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The outcome of a count, printed and stored as one flat object. docs/formats.md explains it. */
+public record CountResult(
+    @JsonUnwrapped Header header,
+    @JsonUnwrapped Status status,
+    @JsonUnwrapped Question question,
+    @JsonUnwrapped Totals totals,
+    @JsonUnwrapped Timing timing,
+    @JsonUnwrapped Details details)
+    implements Result {
+
+  /** How it ended. {@code error} is why it did not finish, if it did not. */
+  public record Status(
+      Verdict verdict, @MayBeAbsent @Nullable String error, List<String> warnings) {}
+
+  /** What was asked for. */
+  public record Question(
+      List<Integer> heaps,
+      BigInteger from,
+      BigInteger to,
+      Strategy strategy,
+      @MayBeAbsent @Nullable String drill) {
+    public Range range() {
+      return new Range(from, to);
+    }
+  }
+
+  /** What was counted. */
+  public record Totals(
+      BigInteger count,
+      BigInteger expected,
+      long partitions,
+      BigInteger tested,
+      BigInteger resumed) {}
+
+  /** Who did what. */
+  public record Details(
+      List<ExecutorReport> executors,
+      long mismatchCount,
+      List<Mismatch> mismatches,
+      @MayBeAbsent @Nullable Environment environment) {}
+
+  @Override
+  public String runId() {
+    return header.runId();
+  }
+
+  @Override
+  public int exitCode() {
+    return verdict().exitCode();
+  }
+
+  @Override
+  public @Nullable String error() {
+    return status.error;
+  }
+
+  @Override
+  public Verdict verdict() {
+    return status.verdict;
+  }
+
+  /** Reads a stored result, and refuses one that does not bear out its own verdict. */
+  public static CountResult read(JsonNode stored) throws IOException {
+    JsonNode tree = Kind.COUNT.open(stored);
+    Status status = Json.bind(tree, Status.class);
+    Question asked = Json.bind(tree, Question.class);
+    Totals totals = Json.bind(tree, Totals.class);
+    Details seen = Json.bind(tree, Details.class);
+    BigInteger exact = ExactCount.of(new Family(asked.heaps)).count(asked.range());
+    boolean clean = seen.mismatchCount == 0 && seen.mismatches.isEmpty() && status.error == null;
+    if (status.verdict == Verdict.VERIFIED
+        && !(clean && totals.count.equals(exact) && totals.expected.equals(exact))) {
+      throw new IOException("it says 'verified', but its own figures disagree");
+    }
+    return new CountResult(
+        Json.bind(tree, Header.class), status, asked, totals, Json.bind(tree, Timing.class), seen);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.nimsum.count;
+
+import dev.nimsum.range.Range;
+import dev.nimsum.spark.Machine;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mismatches of a run. All are counted, but only so many are kept, and only so many for each
+ * executor: one that is always wrong must not crowd out one that was wrong once. A host's first is
+ * always kept, so that every host is named.
+ */
+public final class Findings {
+  private static final int MAX_KEPT = 200;
+  private static final int MAX_KEPT_FOR_EXECUTOR = 10;
+
+  /** A kept mismatch, and the tally behind it if running that again could tell anything. */
+  private record Finding(Mismatch mismatch, @Nullable Tally tally) {}
+
+  private final List<Finding> kept = new ArrayList<>();
+  private final Map<Range, Mismatch.Rerun> reruns = new HashMap<>();
+  private final Map<String, Long> countByExecutor = new HashMap<>();
+  private final Set<String> hosts = new HashSet<>();
+  private long count;
+
+  /** Counts the driver's own finding, or an earlier run's. */
+  public void add(Mismatch mismatch) {
+    keep(new Finding(mismatch, null), "earlier " + mismatch.host() + " " + mismatch.executor());
+  }
+
+  /** Counts what is wrong with a tally, and tells whether it was kept. */
+  public boolean add(Mismatch mismatch, Tally tally) {
+    boolean repeatable = mismatch.kind() != Mismatch.Kind.SURPLUS;
+    return keep(new Finding(mismatch, repeatable ? tally : null), tally.machine().executor());
+  }
+
+  private boolean keep(Finding finding, String executor) {
+    count++;
+    boolean room =
+        countByExecutor.merge(executor, 1L, Long::sum) <= MAX_KEPT_FOR_EXECUTOR
+            && kept.size() < MAX_KEPT;
+    return (hosts.add(String.valueOf(finding.mismatch.host())) || room) && kept.add(finding);
+  }
+
+  public List<Tally> worthRerunning() {
+    return kept.stream().map(Finding::tally).filter(Objects::nonNull).toList();
+  }
+
+  public void addRerun(Tally again, boolean wrongAgain) {
+    Machine where = again.machine();
+    reruns.put(again.range(), new Mismatch.Rerun(wrongAgain, where.host(), where.executor()));
+  }
+
+  /** Puts a mismatch that has been run again in the place of its first report. */
+  public void addRerun(Mismatch withRerun) {
+    kept.replaceAll(
+        one -> one.mismatch.equals(withRerun.with(null)) ? new Finding(withRerun, null) : one);
+  }
+
+  public long count() {
+    return count;
+  }
+
+  public List<Mismatch> mismatches() {
+    return kept.stream()
+        .map(
+            one ->
+                one.tally == null ? one.mismatch : one.mismatch.with(reruns.get(one.tally.range())))
+        .toList();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.nimsum.count;
+
+import dev.nimsum.kernel.Counted;
+import dev.nimsum.range.Range;
+import dev.nimsum.spark.Cost;
+import dev.nimsum.spark.Machine;
+import java.io.Serializable;
+import java.math.BigInteger;
+
+/** What one task reports: the range and the probe it counted, its answer, and what that cost. */
+public record Tally(Range range, Range probe, Answer answer, Machine machine, Cost cost)
+    implements Serializable {
+  /** The part of a tally that can be wrong. */
+  public record Answer(Counted counted, BigInteger probeCount) implements Serializable {}
+
+  public BigInteger count() {
+    return answer.counted().matches();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.nimsum.scale;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.nimsum.base.UsageException;
+import dev.nimsum.exact.ExactCount;
+import dev.nimsum.range.Family;
+import dev.nimsum.range.Range;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.store.Header;
+import dev.nimsum.store.Json;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.MayBeAbsent;
+import dev.nimsum.store.Result;
+import dev.nimsum.store.Verdict;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A sweep as printed and stored. docs/scaling.md explains each field. */
+public record Sweep(
+    int schema,
+    Kind kind,
+    @MayBeAbsent @Nullable String version,
+    String runId,
+    String startedAt,
+    Verdict verdict,
+    @MayBeAbsent @Nullable String error,
+    Mode mode,
+    SweepRequest request,
+    Environment environment,
+    List<Setting> plan,
+    List<Point> points,
+    Models models,
+    List<Trial> trials)
+    implements Result {
+  @Override
+  public int exitCode() {
+    return verdict.exitCode();
+  }
+
+  /** Works out the verdict, the statistics and the models from the trials. */
+  static Sweep of(
+      Header header,
+      @Nullable String error,
+      SweepRequest request,
+      Environment environment,
+      List<Setting> plan,
+      List<Trial> trials) {
+    boolean mismatch = trials.stream().anyMatch(trial -> trial.verdict() == Verdict.MISMATCH);
+    boolean finished =
+        error == null
+            && !plan.isEmpty()
+            && Planner.remaining(plan, request.repeats(), trials).isEmpty();
+    List<Point> points = Point.allOf(request, plan, trials);
+    return new Sweep(
+        header.schema(),
+        Kind.SWEEP,
+        header.version(),
+        header.runId(),
+        header.startedAt(),
+        Verdict.of(mismatch, finished),
+        error,
+        request.mode(),
+        request,
+        environment,
+        plan,
+        points,
+        Models.of(request, points),
+        List.copyOf(trials));
+  }
+
+  /** Reads a stored sweep. Its trials are checked again, and all else is derived from them anew. */
+  public static Sweep read(JsonNode tree) throws IOException {
+
+    Sweep s = Json.bind(Kind.SWEEP.open(tree), Sweep.class);
+    if (!s.trials.stream().allMatch(s::isSound)) {
+      throw new IOException("a trial says 'verified', but its own figures disagree");
+    }
+    Sweep derived = of(s.header(), s.error, s.request, s.environment, s.plan, s.trials);
+    if (derived.verdict != s.verdict) {
+      throw new IOException("its trials do not bear out its verdict");
+    }
+    return derived;
+  }
+
+  /** Forecasts a count, on so many cores or else on those of the largest point. */
+  public Models.Forecast forecast(int exponent, @Nullable Integer cores) {
+    if (models.forecasts().isEmpty() || verdict == Verdict.MISMATCH) {
+      throw new UsageException(
+          "a forecast needs a strong, weak or exponent sweep whose counts were right, and whose largest point is long enough to measure");
+    }
+    return models.forecast(
+        request,
+        points,
+        exponent,
+        requireNonNullElse(cores, points.get(points.size() - 1).concurrency()));
+  }
+
+  /** Returns how many times the largest point's work a count of 1..2^exponent is. */
+  public double reachOf(int exponent) {
+    return request.workOf(exponent).doubleValue()
+        / points.get(points.size() - 1).work().doubleValue();
+  }
+
+  Header header() {
+    return new Header(schema, kind, version, runId, startedAt);
+  }
+
+  private boolean isSound(Trial trial) {
+    Range range = request.rangeOf(trial.setting());
+    return trial.verdict() != Verdict.VERIFIED
+        || (trial.mismatches().isEmpty()
+            && trial.seconds() > 1e-9
+            && trial.seconds() < 1e12
+            && trial.count().equals(ExactCount.of(Family.CLASSIC).count(range)));
+  }
+}

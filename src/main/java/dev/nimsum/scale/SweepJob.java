@@ -1,0 +1,219 @@
+package dev.nimsum.scale;
+
+import dev.nimsum.base.UsageException;
+import dev.nimsum.count.CountRequest;
+import dev.nimsum.count.Estimate;
+import dev.nimsum.range.Range;
+import dev.nimsum.spark.Cluster;
+import dev.nimsum.spark.Demand;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.spark.Job;
+import dev.nimsum.spark.Monitor;
+import dev.nimsum.spark.SparkSettings;
+import dev.nimsum.spark.UnfinishedException;
+import dev.nimsum.store.Header;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.Result;
+import dev.nimsum.store.ResultStore;
+import dev.nimsum.store.Verdict;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A sweep: wait for the executors, warm them up, run and store each trial. */
+public final class SweepJob implements Job<Sweep> {
+  private static final double WARM_UP_SECONDS = 0.4;
+  private static final int WARM_UP_ROUNDS = 3;
+
+  private final SweepRequest request;
+  private final SparkSettings settings;
+  private final ResultStore<Sweep> store;
+  private final Monitor monitor;
+  private final List<Trial> trials = new ArrayList<>();
+  private Header header;
+  private Environment environment;
+  private List<Setting> plan = List.of();
+
+  public SweepJob(
+      String runId,
+      SweepRequest request,
+      SparkSettings settings,
+      ResultStore<Sweep> store,
+      Monitor monitor) {
+    this.request = request;
+    this.settings = settings;
+    this.store = store;
+    this.monitor = monitor;
+    header = Header.now(Kind.SWEEP, runId);
+    environment = Environment.of(settings);
+  }
+
+  @Override
+  public Optional<Sweep> prepare(Optional<Sweep> stored, boolean onDriver) {
+    requireFeasible();
+    // One that never got as far as a trial holds nothing to protect.
+    Sweep earlier = stored.filter(sweep -> !sweep.trials().isEmpty()).orElse(null);
+    if (earlier == null) {
+      return Optional.empty();
+    }
+    if (!earlier.request().equals(request)) {
+      throw store.refuse("holds another sweep, with other options");
+    }
+    if (onDriver && !earlier.environment().isSetUpLike(environment)) {
+      throw store.refuse(
+          "holds another sweep, from "
+              + earlier.environment().platform()
+              + " "
+              + earlier.environment().settings());
+    }
+    header = earlier.header().continuedBy(header);
+    environment = earlier.environment();
+    plan = earlier.plan();
+    trials.addAll(earlier.trials());
+    // A finished one keeps its id, so that it cannot pass for a new measurement.
+    return Optional.of(earlier).filter(sweep -> sweep.error() == null);
+  }
+
+  @Override
+  public Demand demand() {
+    return new Demand(request.cores().stream().reduce(1, Math::max), 0, true);
+  }
+
+  /** Estimates the trials that are left, on the cores that the settings tell of. */
+  public Estimate estimate() {
+    int cores = settings.coreLimit() > Setting.MAX_CORES ? Estimate.THREADS : settings.coreLimit();
+    Estimate unit =
+        Estimate.of(request.search(), List.of(Range.ofExponent(40)), request.strategy());
+    List<Setting> points =
+        plan.isEmpty()
+            ? Planner.plan(request, cores, unit.work().doubleValue() / unit.coreSeconds())
+            : plan;
+    BigInteger work =
+        Planner.remaining(points, request.repeats(), trials).stream()
+            .map(slot -> request.workOf(slot.setting()))
+            .reduce(BigInteger.ZERO, BigInteger::add);
+    return new Estimate(
+        unit.strategy(),
+        unit.kernel(),
+        work,
+        unit.coreSeconds() * work.doubleValue() / unit.work().doubleValue());
+  }
+
+  private void requireFeasible() {
+
+    int cores = request.cores().stream().reduce(1, Math::max);
+    if (cores > settings.coreLimit()) {
+      throw new UsageException(
+          "%d cores are more than the %d that %s has%s"
+              .formatted(cores, settings.coreLimit(), settings.master(), settings.taskCpusNote()));
+    }
+    for (int exponent : request.exponents()) {
+      if (request.partitions().stream()
+          .anyMatch(count -> request.workOf(exponent).compareTo(BigInteger.valueOf(count)) < 0)) {
+        throw new UsageException("k = " + exponent + " has too little work for so many partitions");
+      }
+      CountRequest.requireFeasible(
+          request.rangeOf(new Setting(cores, exponent)), request.search(), "");
+    }
+  }
+
+  @Override
+  public Sweep run(Cluster cluster) throws InterruptedException {
+    try {
+      return runTrials(cluster);
+    } catch (UnfinishedException | IOException | UncheckedIOException e) {
+      return unfinished(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Sweep runTrials(Cluster cluster)
+      throws UnfinishedException, InterruptedException, IOException {
+    if (!trials.isEmpty()) {
+      monitor.tell("continuing the sweep in " + store + " after trial " + trials.size());
+    }
+    environment = environment.with(cluster.spark().applicationId(), List.of());
+    TrialRunner runner =
+        new TrialRunner(header.runId(), request, environment, cluster, monitor, this::storeWith);
+    int warmedAt = -1;
+    if (plan.isEmpty()) {
+      cluster.requireCores(request.cores().stream().reduce(1, Math::max));
+      cluster.awaitStragglers(cluster::pause);
+      warmedAt = cluster.watch().changes();
+      plan = Planner.plan(request, usableCores(cluster), warmUp(cluster, runner));
+    }
+    int widest = plan.stream().mapToInt(Setting::cores).reduce(1, Math::max);
+    for (Planner.Slot slot : Planner.remaining(plan, request.repeats(), trials)) {
+      cluster.requireCores(widest);
+      if (warmedAt != cluster.watch().changes()) {
+        warmedAt = cluster.watch().changes();
+        warmUp(cluster, runner);
+      }
+      Trial trial = runner.run(trials.size() + 1, slot, request.rangeOf(slot.setting()));
+      keep(trial, runner);
+      monitor.tell(trial.describe(request.repeats()));
+      monitor.throwIfStopRequested();
+    }
+    int failed = Planner.remaining(plan, request.repeats(), trials).size();
+    if (failed > 0) {
+      throw new UnfinishedException("failed trials: " + failed + "; the same command retries them");
+    }
+    return Sweep.of(header, null, request, environment, plan, trials);
+  }
+
+  /** Gives every core work until its JIT has settled, and returns the rate of one. */
+  private double warmUp(Cluster cluster, TrialRunner runner)
+      throws UnfinishedException, InterruptedException, IOException {
+    int cores = usableCores(cluster);
+    BigInteger work = BigInteger.valueOf(cores).shiftLeft(28);
+    for (int round = 1; ; round++) {
+      Planner.Slot slot = new Planner.Slot(new Setting(cores, 0), 0);
+      Trial trial = runner.run(trials.size() + 1, slot, request.rangeHolding(work));
+      if (trial.verdict() == Verdict.MISMATCH) {
+        keep(trial, runner);
+      }
+      if (trial.error() != null) {
+        throw new UnfinishedException(trial.error());
+      }
+      if (trial.seconds() < WARM_UP_SECONDS) {
+        work = work.shiftLeft(1);
+      } else if (round >= WARM_UP_ROUNDS) {
+        return work.doubleValue() / cores / trial.seconds();
+      }
+    }
+  }
+
+  private int usableCores(Cluster cluster) {
+    return Math.max(1, Math.min(cluster.slots(), settings.coreLimit()));
+  }
+
+  private void keep(Trial trial, TrialRunner runner) throws IOException {
+    trials.add(trial);
+    double slowest =
+        trials.stream()
+            .filter(other -> other.isSampleOf(trial.setting()))
+            .mapToDouble(Trial::seconds)
+            .reduce(0, Math::max);
+    trials.replaceAll(
+        t -> t.isSampleOf(trial.setting()) && t.seconds() < slowest ? t.withoutTasks() : t);
+    environment = environment.with(environment.applicationId(), runner.machines());
+    store.save(unfinished(Result.NOT_FINISHED));
+  }
+
+  private void storeWith(Trial running) {
+    List<Trial> all = Stream.concat(trials.stream(), Stream.of(running)).toList();
+    try {
+      store.save(Sweep.of(header, Result.NOT_FINISHED, request, environment, plan, all));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public Sweep unfinished(String why) {
+    return Sweep.of(header, why, request, environment, plan, trials);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.nimsum.scale;
+
+import dev.nimsum.count.ExecutorReport;
+import dev.nimsum.count.Mismatch;
+import dev.nimsum.store.MayBeAbsent;
+import dev.nimsum.store.Verdict;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One count in a sweep.
+ *
+ * @param order its place among all the trials, from 1
+ * @param repeat its round, from 1; 0 for a warm-up, which is kept only if it went wrong
+ * @param concurrency the most tasks that were seen to run at once
+ * @param tasks when each task ran; kept only for the slowest trial of each point
+ */
+public record Trial(
+    int order,
+    int repeat,
+    Setting setting,
+    BigInteger to,
+    Verdict verdict,
+    @MayBeAbsent @Nullable String error,
+    BigInteger count,
+    double seconds,
+    int concurrency,
+    List<Caveat> flags,
+    List<ExecutorReport> executors,
+    List<Mismatch> mismatches,
+    List<Span> tasks) {
+
+  /** When a task ran, in seconds since its trial began, by the driver's clock. */
+  public record Span(String host, String executor, double start, double end) {}
+
+  /** Tells whether this trial counts in the statistics of {@code point}. */
+  boolean isSampleOf(Setting point) {
+    return verdict == Verdict.VERIFIED && repeat > 0 && setting.equals(point);
+  }
+
+  String describe(int repeats) {
+    String outcome =
+        verdict == Verdict.VERIFIED
+            ? String.format(Locale.ROOT, "%.2f s", seconds)
+            : Objects.requireNonNullElse(error, "MISMATCH");
+    String varied =
+        setting.partitions() == null
+            ? "cores = " + setting.cores()
+            : "partitions = " + setting.partitions();
+    return "round %d of %d, k = %d, %s: %s"
+        .formatted(repeat, repeats, setting.exponent(), varied, outcome);
+  }
+
+  Trial withoutTasks() {
+    return new Trial(
+        order,
+        repeat,
+        setting,
+        to,
+        verdict,
+        error,
+        count,
+        seconds,
+        concurrency,
+        flags,
+        executors,
+        mismatches,
+        List.of());
+  }
+
+  /** Looks at the tasks' middles, since their ends are blurred by the way to the driver. */
+  static int concurrencyOf(List<Span> tasks) {
+    double[] starts = tasks.stream().mapToDouble(Span::start).sorted().toArray();
+    double[] ends = tasks.stream().mapToDouble(Span::end).sorted().toArray();
+    int started = 0;
+    int ended = 0;
+    int most = 0;
+    for (double at :
+        tasks.stream().mapToDouble(task -> (task.start + task.end) / 2).sorted().toArray()) {
+      while (started < starts.length && starts[started] <= at) {
+        started++;
+      }
+      while (ends[ended] < at) {
+        ended++;
+      }
+      most = Math.max(most, started - ended);
+    }
+    return most;
+  }
+}

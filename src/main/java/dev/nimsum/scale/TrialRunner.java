@@ -1,0 +1,143 @@
+package dev.nimsum.scale;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.nimsum.base.Timer;
+import dev.nimsum.count.CountJob;
+import dev.nimsum.count.CountRequest;
+import dev.nimsum.count.CountResult;
+import dev.nimsum.count.ExecutorReport;
+import dev.nimsum.count.Fault;
+import dev.nimsum.count.Problem;
+import dev.nimsum.count.Tally;
+import dev.nimsum.range.Range;
+import dev.nimsum.spark.Cluster;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.spark.Machine;
+import dev.nimsum.spark.Monitor;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Runs trials on a cluster. Spark has no cap on a job's cores, so N cores means N partitions. */
+final class TrialRunner implements Monitor {
+  private final String runId;
+  private final SweepRequest request;
+  private final Environment earlier;
+  private final Cluster cluster;
+  private final Monitor user;
+
+  private final Set<Machine> machines = new LinkedHashSet<>();
+  private final List<Trial.Span> spans = new ArrayList<>();
+  private final Consumer<Trial> onMismatch;
+
+  /** {@code onMismatch} gets a trial that is not over yet, in case this driver is killed. */
+  TrialRunner(
+      String runId,
+      SweepRequest request,
+      Environment earlier,
+      Cluster cluster,
+      Monitor user,
+      Consumer<Trial> onMismatch) {
+    this.onMismatch = onMismatch;
+    this.runId = runId;
+    this.request = request;
+    this.earlier = earlier;
+    this.cluster = cluster;
+    this.user = user;
+  }
+
+  Trial run(int order, Planner.Slot slot, Range range) throws InterruptedException {
+    int partitions = requireNonNullElse(slot.setting().partitions(), slot.setting().cores());
+    Fault drill = order == 1 && slot.repeat() > 0 ? request.drill() : null;
+    CountRequest count =
+        new CountRequest(
+            runId + ", trial " + order + "." + slot.repeat(),
+            range,
+            request.search(),
+            partitions,
+            0,
+            drill,
+            null);
+    int changesBefore = cluster.watch().changes();
+    spans.clear();
+    Timer timer = cluster.clock().start();
+    Function<CountResult, Trial> trialOf =
+        result -> trial(order, slot, result, cluster.watch().changes() != changesBefore);
+    return trialOf.apply(
+        new CountJob(count, cluster.settings(), this)
+            .onTally(tally -> add(tally, timer.seconds()))
+            .onMismatch(soFar -> onMismatch.accept(trialOf.apply(soFar)))
+            .run(cluster));
+  }
+
+  private Trial trial(int order, Planner.Slot slot, CountResult result, boolean executorsChanged) {
+    // A trial on few cores leaves the other executors idle on purpose.
+    List<ExecutorReport> executors =
+        result.details().executors().stream()
+            .filter(one -> !one.flags().contains(Problem.IDLE))
+            .toList();
+    return new Trial(
+        order,
+        slot.repeat(),
+        slot.setting(),
+        result.question().to(),
+        result.verdict(),
+        result.status().error(),
+        result.totals().count(),
+        result.timing().computeSeconds(),
+        Trial.concurrencyOf(spans),
+        caveats(executors, executorsChanged),
+        executors,
+        result.details().mismatches(),
+        slot.setting().partitions() == null ? List.copyOf(spans) : List.of());
+  }
+
+  private List<Caveat> caveats(List<ExecutorReport> executors, boolean executorsChanged) {
+    List<Caveat> caveats = new ArrayList<>();
+    if (executorsChanged) {
+      caveats.add(Caveat.EXECUTORS_CHANGED);
+    }
+    if (executors.stream()
+        .anyMatch(
+            e ->
+                e.failedAttempts() > 0
+                    || e.flags().contains(Problem.STUCK)
+                    || e.flags().contains(Problem.LOST))) {
+      caveats.add(Caveat.RETRIES);
+    }
+    if (executors.stream().anyMatch(e -> e.flags().contains(Problem.FALLBACK))) {
+      caveats.add(Caveat.FALLBACK);
+    }
+    if (machines.stream().anyMatch(earlier::isNewKind)) {
+      caveats.add(Caveat.OTHER_MACHINES);
+    }
+    return caveats;
+  }
+
+  /** Returns every machine that has answered. */
+  Set<Machine> machines() {
+    return machines;
+  }
+
+  private void add(Tally tally, double end) {
+    Machine machine = tally.machine();
+
+    spans.add(
+        new Trial.Span(machine.host(), machine.executor(), end - tally.cost().seconds(), end));
+    machines.add(machine);
+  }
+
+  @Override
+  public void tell(String message) {
+    user.tell(message);
+  }
+
+  @Override
+  public boolean stopRequested() {
+    return user.stopRequested();
+  }
+}

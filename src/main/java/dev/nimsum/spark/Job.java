@@ -1,0 +1,25 @@
+package dev.nimsum.spark;
+
+import dev.nimsum.store.Result;
+import java.io.IOException;
+import java.util.Optional;
+
+/** A count, a sweep or a check. */
+public interface Job<R extends Result> {
+  /**
+   * Checks all that can be checked without Spark, and changes no file.
+   *
+   * @param stored what the output holds
+   * @param onDriver false on a machine that only submits the job
+   * @return the stored result, if it stands and there is nothing left to run
+   */
+  Optional<R> prepare(Optional<R> stored, boolean onDriver) throws IOException;
+
+  Demand demand();
+
+  /** Runs once. Whatever stops it, the result tells how far it got. */
+  R run(Cluster cluster) throws InterruptedException;
+
+  /** Returns what is known so far, as a run that did not finish. */
+  R unfinished(String why);
+}

@@ -1,0 +1,190 @@
+package dev.nimsum.spark;
+
+import dev.nimsum.base.AwakeClock;
+import dev.nimsum.base.Clock;
+import dev.nimsum.base.Daemons;
+import dev.nimsum.base.Timer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.util.LongAccumulator;
+
+/** A real Spark context, ours or borrowed. */
+public final class LiveSpark implements Spark {
+  private static final Duration WORTH_TELLING = Duration.ofSeconds(10);
+  private static final Duration LONGEST_STOP = Duration.ofSeconds(20);
+
+  private final JavaSparkContext context;
+  private final boolean borrowed;
+  private final AwakeClock clock;
+  private final ExecutorWatch executors;
+  private final TaskWatch attempts;
+  private final LongAccumulator steps;
+  private final SparkEvents events;
+  private final SparkSettings settings;
+  private final ExecutorService submitters = Executors.newCachedThreadPool(Daemons.named("job"));
+
+  private LiveSpark(
+      JavaSparkContext context, boolean borrowed, AwakeClock clock, ExecutorWatch executors) {
+    this.context = context;
+    this.borrowed = borrowed;
+    this.clock = clock;
+    this.executors = executors;
+    settings = SparkSettings.of(context);
+    attempts = new TaskWatch(executors, clock);
+    steps = context.sc().longAccumulator();
+    events = new SparkEvents(executors, attempts, settings, steps.id());
+    events.attachTo(context.sc());
+  }
+
+  /** Uses a context that someone else started and will stop. */
+  public static LiveSpark borrow(JavaSparkContext context) {
+    AwakeClock clock = AwakeClock.running();
+    return new LiveSpark(context, true, clock, new ExecutorWatch(clock));
+  }
+
+  /** Borrows the context that is already running in this JVM, if one is. */
+  public static Optional<LiveSpark> borrowRunning() {
+    return SparkInternals.activeContext().map(JavaSparkContext::new).map(LiveSpark::borrow);
+  }
+
+  /** Starts a context within {@code limit}. */
+  public static LiveSpark start(SparkSettings settings, Duration limit, Monitor monitor)
+      throws UnfinishedException, InterruptedException {
+    Optional<String> obstacle = LocalDirectories.obstacle(settings);
+    if (obstacle.isPresent()) {
+      throw new UnfinishedException(obstacle.get());
+    }
+    AwakeClock clock = new AwakeClock(Clock.SYSTEM);
+    ExecutorWatch executors = new ExecutorWatch(clock);
+    if (settings.master().isStandalone()) {
+      LaunchLog.follow(executors);
+    }
+    // On its own thread, because the constructor blocks for as long as YARN keeps us queued.
+    FutureTask<JavaSparkContext> starting =
+        new FutureTask<>(() -> new JavaSparkContext(settings.toConf()));
+    Daemons.start("context-start", starting);
+    for (Timer timer = Timer.start(); !timer.isPast(limit); ) {
+      try {
+        return new LiveSpark(
+            starting.get(20, TimeUnit.MILLISECONDS), false, clock.ticking(), executors);
+      } catch (TimeoutException stillStarting) {
+        monitor.throwIfStopRequested();
+        if (!settings.master().isLocal() && timer.isPast(WORTH_TELLING)) {
+          monitor.tell(
+              "waiting up to %d s for %s to answer"
+                  .formatted(limit.toSeconds(), settings.master()));
+        }
+      } catch (ExecutionException e) {
+        throw UnfinishedException.causedBy("Spark did not start on " + settings.master(), e);
+      }
+    }
+    throw new UnfinishedException(
+        "%s did not accept the application within %d s; check that it is up and has room"
+            .formatted(settings.master(), limit.toSeconds()));
+  }
+
+  @Override
+  public void start(String job, String description, List<Placed> tasks, Listener listener) {
+    submitters.execute(
+        () -> {
+          try {
+            context.setJobGroup(events.groupOf(job), description);
+            context.setCallSite(description);
+            TaskJob.run(context, tasks, steps, listener);
+            listener.ended(null);
+          } catch (Throwable e) {
+            listener.ended(e);
+          }
+        });
+  }
+
+  @Override
+  public void cancel(String job) {
+    if (isRunning()) {
+      context.cancelJobGroup(events.groupOf(job));
+    }
+  }
+
+  @Override
+  public Shuffle shuffle(
+      Executor sender, int receivers, Shuffle.Source source, String description) {
+    return LiveShuffle.start(
+        context,
+        events.groupOf("shuffle-" + UUID.randomUUID()),
+        sender,
+        receivers,
+        source,
+        description);
+  }
+
+  @Override
+  public ExecutorWatch executors() {
+    return executors;
+  }
+
+  @Override
+  public TaskWatch attempts() {
+    return attempts;
+  }
+
+  @Override
+  public void catchUp() {
+    SparkInternals.drainEvents(context.sc());
+  }
+
+  @Override
+  public void requestExecutors(int total, List<String> hosts) {
+    SparkInternals.requestExecutors(context.sc(), total, hosts);
+  }
+
+  @Override
+  public Optional<List<Worker>> workers() {
+    return settings.master().standaloneUrls().stream()
+        .flatMap(url -> Workers.of(url).stream())
+        .findFirst();
+  }
+
+  @Override
+  public SparkSettings settings() {
+    return settings;
+  }
+
+  @Override
+  public String applicationId() {
+    return context.sc().applicationId();
+  }
+
+  @Override
+  public boolean isRunning() {
+    return !context.sc().isStopped();
+  }
+
+  @Override
+  public Clock clock() {
+    return clock;
+  }
+
+  @Override
+  public void close() {
+    submitters.shutdown();
+    context.sc().removeSparkListener(events);
+    clock.close();
+    if (!borrowed) {
+      // The result has been delivered, and a dead host must not hold up the exit.
+      try {
+        Daemons.start("context-stop", context::stop).join(LONGEST_STOP.toMillis());
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

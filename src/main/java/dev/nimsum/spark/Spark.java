@@ -1,0 +1,54 @@
+package dev.nimsum.spark;
+
+import dev.nimsum.base.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** All that a run needs of Spark. {@link LiveSpark} is the real one; the tests have a fake. */
+public interface Spark extends AutoCloseable {
+  /** A task, and where it should run. A pinned one does nothing anywhere else, and answers null. */
+  record Placed(Task<?> task, @Nullable Executor place, boolean pinned) {}
+
+  /** Hears of a job, on any thread. */
+  interface Listener {
+    /** The answer is decoded when it is asked for, which keeps the scheduler's thread free. */
+    void answered(int task, Supplier<@Nullable Object> answer);
+
+    void ended(@Nullable Throwable failure);
+  }
+
+  /** Starts a job. Either all of its tasks have a place, or none has. */
+  void start(String job, String description, List<Placed> tasks, Listener listener);
+
+  void cancel(String job);
+
+  /** Starts to write one executor's output for so many receivers. */
+  Shuffle shuffle(Executor sender, int receivers, Shuffle.Source source, String description);
+
+  ExecutorWatch executors();
+
+  TaskWatch attempts();
+
+  /** Lets both watches hear what Spark has still to tell. */
+  void catchUp();
+
+  /** Sets the number of executors, and says on which hosts new ones are wanted. */
+  void requestExecutors(int total, List<String> hosts);
+
+  /** Returns the workers that a standalone master knows, if there is one and it answers. */
+  Optional<List<Worker>> workers();
+
+  SparkSettings settings();
+
+  String applicationId();
+
+  boolean isRunning();
+
+  /** Returns a clock that stands still when the driver does. */
+  Clock clock();
+
+  @Override
+  void close();
+}

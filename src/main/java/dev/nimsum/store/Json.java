@@ -1,0 +1,115 @@
+package dev.nimsum.store;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.EnumFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.util.regex.Pattern;
+
+/** JSON as nimsum writes it: ASCII only, big integers as decimal strings, enums in lower case. */
+public final class Json {
+  /** The version that every printed or stored object carries as {@code schema}. */
+  public static final int SCHEMA = 1;
+
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .addModule(
+              new SimpleModule()
+                  .addSerializer(BigInteger.class, ToStringSerializer.instance)
+                  .addDeserializer(BigInteger.class, new DecimalString()))
+          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+          .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
+          .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+          .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+          .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+          .build();
+
+  /** Turns a stored object into a result, and refuses one that is damaged. */
+  public interface Binder<T> {
+    T bind(JsonNode stored) throws IOException;
+  }
+
+  private Json() {}
+
+  public static String write(Object value) {
+    try {
+      return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value) + "\n";
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Writes a value as one line, without its end. */
+  public static String line(Object value) {
+    return MAPPER.valueToTree(value).toString();
+  }
+
+  /** Writes without holding the text in memory, and leaves {@code out} open. */
+  public static void print(Object value, PrintWriter out) {
+    try {
+      MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    out.write('\n');
+  }
+
+  /** Parses a stored object and checks its schema. */
+  public static JsonNode parse(String text) throws IOException {
+    JsonNode tree;
+    try {
+      tree = MAPPER.readTree(text);
+    } catch (JsonProcessingException e) {
+      throw new IOException("it is torn or not JSON", e);
+    }
+    int schema = tree.path("schema").asInt();
+    if (schema > SCHEMA) {
+      throw new IOException("it has schema " + schema + ", which needs a newer nimsum");
+    }
+    if (schema != SCHEMA) {
+      throw new IOException("it was not written by nimsum");
+    }
+    return tree;
+  }
+
+  public static <T> T bind(JsonNode tree, Class<T> type) throws IOException {
+    try {
+      return MAPPER.treeToValue(tree, type);
+    } catch (JsonProcessingException e) {
+      throw new IOException("a field is missing or damaged: " + e.getOriginalMessage(), e);
+    }
+  }
+
+  /** Jackson's own reader stops at 1,000 digits; 2^100000 has 30,103. */
+  private static final class DecimalString extends JsonDeserializer<BigInteger> {
+    private static final Pattern DIGITS = Pattern.compile("-?[0-9]{1,30200}");
+
+    @Override
+    public BigInteger deserialize(JsonParser parser, DeserializationContext context)
+        throws IOException {
+      return DIGITS.matcher(parser.getText()).matches()
+          ? new BigInteger(parser.getText())
+          : context.reportInputMismatch(this, "not a whole number");
+    }
+  }
+}

@@ -1,0 +1,246 @@
+package dev.nimsum.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.nimsum.base.UsageException;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+
+/** A file or folder on any Hadoop file system. A file is only ever written whole. */
+public final class Location {
+  private static final int MAX_BYTES = 64 << 20;
+
+  private final FileSystem fs;
+  private final Path path;
+
+  Location(FileSystem fs, Path path) {
+    this.fs = fs;
+    this.path = path;
+  }
+
+  /** Resolves a URI or path. A relative local path starts at {@code workingDirectory}. */
+  public static Location of(String uri, Configuration conf, String workingDirectory) {
+    if (uri.isBlank()) {
+      throw new UsageException("a path or URI is empty");
+    }
+    if (uri.contains("\uFFFD")) {
+      throw new UsageException(
+          uri + " has letters that this locale cannot read; set LC_ALL=C.UTF-8");
+    }
+    if (uri.matches("~[^/]+/.*")) {
+      throw new UsageException("write the home folder in " + uri + " out in full");
+    }
+    try {
+      // Hadoop would take the colon in a plain name, such as a time of day, for a scheme.
+      Path path = uri.matches("[a-zA-Z][\\w+.-]*:/.*") ? new Path(uri) : new Path(null, null, uri);
+      FileSystem fs = path.getFileSystem(conf);
+      if (fs instanceof LocalFileSystem local) {
+        // The raw one leaves no .crc files. The canonical path writes through a symbolic link.
+        String file = new Path(new Path(workingDirectory), path).toUri().getPath();
+        return new Location(
+            local.getRaw(), new Path(java.nio.file.Path.of(file).toFile().getCanonicalPath()));
+      }
+      return new Location(fs, fs.makeQualified(path));
+    } catch (IOException | RuntimeException e) {
+      throw new UsageException("cannot use " + uri + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Refuses a name that is spelled as a folder or as an open stream, for a file to replace. */
+  public static String requireFileName(String uri) {
+    if (uri.endsWith("/") || uri.endsWith("/.")) {
+      throw new UsageException(uri + " names a folder; add a file's name");
+    }
+    if (uri.matches("(file:/*)?/(dev/(std\\w+|fd/.*)|proc/\\w+/fd/.*)")) {
+      throw new UsageException("cannot write " + uri + ": it is not an ordinary file");
+    }
+    return uri;
+  }
+
+  public Location resolve(String name) {
+    return new Location(fs, new Path(path, new Path(null, null, name)));
+  }
+
+  public String name() {
+    return path.getName();
+  }
+
+  public boolean exists() throws IOException {
+    return fs.exists(path)
+        || (!path.isRoot() && (fs.exists(replacement().aside()) || fs.exists(path)));
+  }
+
+  private Replacement replacement() {
+    return new Replacement(fs, path);
+  }
+
+  public boolean isFolder() throws IOException {
+    try {
+      return fs.getFileStatus(path).isDirectory();
+    } catch (FileNotFoundException absent) {
+      return false;
+    }
+  }
+
+  /** Returns the sorted names in this folder, hidden ones aside; none if it does not exist. */
+  public List<String> list() throws IOException {
+    if (!exists()) {
+      return List.of();
+    }
+    return Arrays.stream(fs.listStatus(path))
+        .map(file -> file.getPath().getName())
+        .filter(name -> !name.startsWith("."))
+        .sorted()
+        .toList();
+  }
+
+  public String read() throws IOException {
+    requireOrdinaryFile();
+    // While a file is being replaced it may be aside, and by the time we look there, back.
+    for (Path place : List.of(path, replacement().aside())) {
+      try {
+        return readFrom(place);
+      } catch (FileNotFoundException ignored) {
+        // The last try tells.
+      }
+    }
+    return readFrom(path);
+  }
+
+  private String readFrom(Path place) throws IOException {
+    try (InputStream file = fs.open(place)) {
+      return decode(file);
+    }
+  }
+
+  /** Reads text in UTF-8, or in the UTF-16 that a Windows shell's redirection writes. */
+  public static String decode(InputStream file) throws IOException {
+    BOMInputStream in =
+        BOMInputStream.builder()
+            .setInputStream(file)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
+      throw new IOException("it is larger than " + (MAX_BYTES >> 20) + " MB");
+    }
+    return new String(bytes, in.hasBOM() ? in.getBOMCharsetName() : UTF_8.name());
+  }
+
+  /** Replaces the file. A reader sees the old text or the new; a failure leaves the old. */
+  public void write(String text) throws IOException {
+    try {
+      replacement().write(text.getBytes(UTF_8));
+    } catch (IOException | FSError e) {
+      throw new IOException("cannot write " + this + ": " + reason(e), e);
+    }
+  }
+
+  /**
+   * Tries a write as near to this file as there is a folder, and leaves nothing behind.
+   *
+   * @throws UsageException if the place is unfit
+   * @throws IOException if the store cannot be reached
+   */
+  public void requireWritable() throws IOException {
+    try {
+      requireOrdinaryFile();
+      requireNoOwnLog();
+      Path near = path;
+      while (!replacement().isUpload() && !near.isRoot() && !fs.exists(near.getParent())) {
+        near = near.getParent();
+      }
+      Location probe = new Location(fs, new Replacement(fs, near).temporary());
+      try {
+        // Twice, since replacing a file takes more than creating one.
+        probe.replacement().write(new byte[1]);
+        probe.replacement().write(new byte[1]);
+      } finally {
+        probe.deleteQuietly();
+      }
+    } catch (IOException | FSError e) {
+      String message = "cannot write " + this + ": " + reason(e);
+      if (Stream.of(SocketException.class, InterruptedIOException.class, FSError.class)
+          .anyMatch(outage -> ExceptionUtils.indexOfType(e, outage) >= 0)) {
+        throw new IOException(message, e);
+      }
+      throw new UsageException(message, e);
+    }
+  }
+
+  /** Deletes this file if it can. For files whose staying does no harm. */
+  public void deleteQuietly() {
+    try {
+      fs.delete(path, false);
+    } catch (IOException ignored) {
+      // The next run tries again.
+    }
+  }
+
+  /** Deletes what killed writers left in this folder, once no live one can still be at it. */
+  public void deleteStaleTemporaries() {
+    long anHourAgo = System.currentTimeMillis() - 3_600_000;
+    try {
+      for (FileStatus file :
+          fs.listStatus(path, found -> found.getName().matches(Replacement.TEMPORARY))) {
+        if (file.getModificationTime() < anHourAgo) {
+          fs.delete(file.getPath(), false);
+        }
+      }
+    } catch (IOException ignored) {
+      // The next run tries again.
+    }
+  }
+
+  private void requireOrdinaryFile() throws IOException {
+    // A rename would replace a device, such as /dev/null, and a pipe would block a read.
+    boolean special =
+        fs instanceof RawLocalFileSystem local
+            && fs.exists(path)
+            && !local.pathToFile(path).isFile();
+    if (special || isFolder()) {
+      throw new IOException("it is not an ordinary file");
+    }
+  }
+
+  private void requireNoOwnLog() throws IOException {
+    if (fs instanceof RawLocalFileSystem local && local.pathToFile(path).length() > 0) {
+      for (String stream : List.of("/dev/stdout", "/dev/stderr")) {
+        if (new File(stream).getCanonicalFile().equals(local.pathToFile(path))) {
+          throw new IOException("this process's " + stream + " goes there");
+        }
+      }
+    }
+  }
+
+  private static String reason(Throwable failure) {
+    String message = String.valueOf(ExceptionUtils.getRootCause(failure).getMessage());
+    return message
+        .lines()
+        .findFirst()
+        .orElse("")
+        .replaceFirst("\\S*" + Replacement.TEMPORARY + " ?", "");
+  }
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+}

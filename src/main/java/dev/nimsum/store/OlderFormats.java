@@ -1,0 +1,67 @@
+package dev.nimsum.store;
+
+import static dev.nimsum.base.Figures.lowerCase;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.stream.Stream;
+
+/** All that reads what earlier releases stored. It fills in the fields that they did not have. */
+final class OlderFormats {
+  private OlderFormats() {}
+
+  /** The first release stored no kind, and only its sweeps have trials. */
+  static Kind kindOf(JsonNode stored) {
+    return stored.has("trials") ? Kind.SWEEP : Kind.COUNT;
+  }
+
+  static JsonNode upgrade(ObjectNode result, Kind kind) {
+    result.put("kind", lowerCase(kind));
+    if (kind == Kind.SWEEP && result.get("request") instanceof ObjectNode request) {
+      addEmptyLists(request, "partitions");
+    } else if (kind == Kind.CHECK) {
+      upgradeCheck(result);
+    }
+    return result;
+  }
+
+  private static void upgradeCheck(ObjectNode check) {
+    addEmptyLists(check, "withheld", "findings");
+    if (!check.hasNonNull("tests")) {
+      check
+          .putArray("tests")
+          .addObject()
+          .put("name", "integer")
+          .put("unit", "numbers")
+          .set("tolerance", check.get("tolerance"));
+    }
+    for (JsonNode one : check.path("hosts")) {
+      if (one instanceof ObjectNode host && !host.hasNonNull("tests")) {
+        addIntegerTest(host);
+      }
+    }
+  }
+
+  /** The first checks had one test, whose figures were the host's own. */
+  private static void addIntegerTest(ObjectNode host) {
+    String outcome =
+        !host.hasNonNull("measured")
+            ? "untested"
+            : !host.path("problems").isEmpty()
+                ? "failed"
+                : host.hasNonNull("reference") ? "passed" : "unjudged";
+    ObjectNode test =
+        host.putObject("tests")
+            .putObject("integer")
+            .put("outcome", outcome)
+            .put("seconds", host.at("/measured/secondsPerCore").asDouble());
+    test.set("cause", host.path("causes").get(0));
+    test.set("rate", host.get("rate"));
+    test.set("reference", host.get("reference"));
+    addEmptyLists(test, "parts");
+  }
+
+  private static void addEmptyLists(ObjectNode object, String... names) {
+    Stream.of(names).filter(name -> !object.hasNonNull(name)).forEach(object::putArray);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.nimsum.store;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a run prints and stores. */
+public interface Result {
+  /** The error of a stored result until its run has ended. */
+  String NOT_FINISHED = "still running, or its driver was killed";
+
+  String runId();
+
+  Enum<?> verdict();
+
+  int exitCode();
+
+  /** Returns why the run did not finish, if it did not. */
+  @Nullable String error();
+}

@@ -1,0 +1,48 @@
+package dev.nimsum.check.workload;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PairsTest {
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 4, 5, 64, 65, 1000})
+  void everyHostHasPeersAndNoneIsInTwoPairsAtOnce(int count) {
+    List<Integer> hosts = IntStream.range(0, count).boxed().toList();
+    for (int host : hosts) {
+      assertThat(Pairs.peersOf(host, count))
+          .doesNotHaveDuplicates()
+          .doesNotContain(host)
+          .hasSize(count <= 64 ? count - 1 : 16)
+          .allMatch(peer -> Pairs.peersOf(peer, count).anyMatch(back -> back == host));
+    }
+    List<List<List<Integer>>> turns = Pairs.matchings(hosts);
+    assertThat(turns)
+        .hasSizeLessThanOrEqualTo(4)
+        .allSatisfy(
+            turn -> assertThat(turn.stream().flatMap(List::stream)).doesNotHaveDuplicates());
+    Map<Integer, Long> links =
+        turns.stream()
+            .flatMap(List::stream)
+            .flatMap(List::stream)
+            .collect(groupingBy(host -> host, counting()));
+    assertThat(links)
+        .hasSize(count)
+        .allSatisfy(
+            (host, peers) -> assertThat(peers).isGreaterThanOrEqualTo(Math.min(3, count - 1)));
+  }
+
+  @Test
+  void aSuspectIsMeasuredAgainWithAHostThatIsNone() {
+    assertThat(Pairs.withControls(List.of(0, 1, 2, 3, 4), Set.of(0, 2, 3), 0))
+        .containsExactly(List.of(List.of(0, 1), List.of(2, 4)), List.of(List.of(3, 1)));
+  }
+}

@@ -1,0 +1,185 @@
+package dev.nimsum.scale;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.nimsum.spark.Environment;
+import dev.nimsum.spark.Machine;
+import dev.nimsum.store.Verdict;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StatisticsTest {
+  private static List<Law.Observation> observe(Law law, double noise, int... cores) {
+    Random random = new Random(11);
+    return Arrays.stream(cores)
+        .mapToObj(
+            n ->
+                new Law.Observation(
+                    n,
+                    law.coreRate()
+                        * n
+                        / (1 + law.serial() * (n - 1) + law.coherence() * n * (n - 1))
+                        * (1 + noise * random.nextGaussian())))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0.001", "0.005, 15"})
+  void theFitsFindKnownParameters(double noise, double tolerance) {
+    Law amdahl = Law.amdahl(observe(new Law(6e10, 0.05, 0), noise, 1, 2, 4, 8, 16));
+    assertThat(amdahl.serial()).isCloseTo(0.05, withinPercentage(tolerance));
+    Law usl = Law.usl(observe(new Law(6e10, 0.03, 0.001), noise, 2, 4, 8, 16, 32, 64));
+    assertThat(usl.coreRate()).isCloseTo(6e10, withinPercentage(tolerance));
+    assertThat(usl.serial()).isCloseTo(0.03, withinPercentage(tolerance));
+    assertThat(usl.coherence()).isCloseTo(0.001, withinPercentage(tolerance));
+  }
+
+  @Test
+  void tooFewCoreCountsGiveNoFit() {
+    assertThat(Law.amdahl(observe(new Law(1, 0.1, 0), 0, 1, 2, 2))).isNull();
+    assertThat(Law.usl(observe(new Law(1, 0.1, 0), 0, 1, 2, 4))).isNull();
+  }
+
+  @Test
+  void superlinearNoiseIsNotForecast() {
+    assertThat(Law.amdahl(observe(new Law(1, -0.02, 0), 0, 1, 2, 4)).serial()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, 1, 1, 0",
+    "3, 1, 3, 0.75",
+    "6, 1, 6, 0.96875",
+    "10, 2, 9, 0.978516",
+    "20, 6, 15, 0.958611"
+  })
+  void theIntervalIsTheSignTests(int samples, double low, double high, double confidence) {
+    Interval interval =
+        Interval.ofMedian(IntStream.rangeClosed(1, samples).asDoubleStream().toArray());
+    assertThat(new double[] {interval.lowSeconds(), interval.highSeconds(), interval.confidence()})
+        .containsExactly(new double[] {low, high, confidence}, within(1e-6));
+  }
+
+  @Test
+  void efficiencyRestsOnTheConcurrencySeen() {
+    Sweep sweep = new Sweeps(Mode.STRONG).point(1, 40, 1, 8, 8, 8).point(4, 40, 2, 3, 4, 9).build();
+    Point wide = sweep.points().get(1);
+    assertThat(wide.speedup()).isEqualTo(2);
+    assertThat(wide.efficiency()).isEqualTo(1);
+    assertThat(wide.flags()).containsExactly(Caveat.NOISY, Caveat.FEWER_CORES);
+    assertThat(sweep.points().get(0).flags()).isEmpty();
+  }
+
+  @Test
+  void aWeakSweepGivesEachCoreEqualWorkAtAnyCoreCount() {
+    Point three =
+        new Sweeps(Mode.WEAK).point(1, 30, 1, 4).point(3, 30, 3, 5).build().points().get(1);
+    assertThat(three.work()).isEqualTo(3L << 30);
+    assertThat(three.efficiency()).isCloseTo(0.8, within(1e-9));
+  }
+
+  @Test
+  void aFailedTrialIsLeftOutAndTriedAgain() {
+    Sweep sweep = new Sweeps(Mode.STRONG).point(1, 40, 1, 8, Sweeps.FAILED, 8).build();
+    assertThat(sweep.verdict()).isEqualTo(Verdict.INCOMPLETE);
+    assertThat(sweep.points().get(0).samples()).containsExactly(8.0, 8.0);
+    assertThat(Planner.remaining(sweep.plan(), 3, sweep.trials()))
+        .extracting(Planner.Slot::repeat)
+        .containsExactly(2);
+  }
+
+  @Test
+  void roundsGoBackAndForth() {
+    assertThat(Planner.remaining(List.of(new Setting(1, 9), new Setting(2, 9)), 3, List.of()))
+        .extracting(slot -> slot.setting().cores())
+        .containsExactly(1, 2, 2, 1, 1, 2);
+  }
+
+  @Test
+  void aLargeClustersDefaultPointsStayShort() {
+    SweepRequest request = new Sweeps(Mode.STRONG).point(1, 40, 1, 8).build().request();
+    assertThat(Planner.plan(request, 100, 5e10))
+        .extracting(Setting::cores)
+        .containsExactly(8, 16, 32, 64, 100);
+  }
+
+  @Test
+  void theForecastSeparatesOverheadFromWork() {
+    Sweep sweep =
+        new Sweeps(Mode.EXPONENT)
+            .point(2, 38, 2, 2.5)
+            .point(2, 39, 2, 4.5)
+            .point(2, 40, 2, 8.5)
+            .build();
+    Models.Forecast forecast =
+        sweep.models().forecasts().stream()
+            .filter(f -> f.exponent() == 43 && f.cores() == 2)
+            .findAny()
+            .orElseThrow();
+    assertThat(forecast.seconds()).isCloseTo(64.5, within(1e-6));
+    assertThat(forecast.coreHours()).isCloseTo(129.0 / 3600, within(1e-6));
+    assertThat(new Sweeps(Mode.EXPONENT).point(2, 20, 2, 0.01).build().models().forecasts())
+        .isEmpty();
+  }
+
+  @Test
+  void aWeakSweepsForecastStartsAboveAllThatWasMeasured() {
+    Sweep sweep = new Sweeps(Mode.WEAK).point(1, 30, 1, 1).point(1024, 30, 1024, 1).build();
+    assertThat(sweep.models().forecasts().get(0))
+        .extracting(Models.Forecast::exponent, Models.Forecast::seconds)
+        .containsExactly(41, 2.0);
+  }
+
+  @Test
+  void otherSettingsOrMachinesAreNoticed() {
+    Environment was = new Sweeps(Mode.WEAK).point(1, 30, 1, 1).build().environment();
+    Map<String, String> more = Map.of("spark.executor.cores", "8");
+    assertThat(
+            was.isSetUpLike(
+                new Environment(was.spark(), was.jvm(), was.master(), null, more, List.of())))
+        .isFalse();
+    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 512, null)))
+        .isFalse();
+    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 256, null))).isTrue();
+  }
+
+  @Test
+  void aDifferenceIsHeldAgainstTheNoise() {
+    Sweep base = new Sweeps(Mode.STRONG).point(1, 40, 1, 9.8, 10, 10.2).build();
+    Sweep sameSpeed = new Sweeps(Mode.STRONG).point(1, 41, 1, 19.5, 20.1, 20.6).build();
+    Sweep faster = new Sweeps(Mode.STRONG).point(1, 40, 1, 4.9, 5, 5.1).build();
+    assertThat(Difference.between(base, sameSpeed).get(0).exceedsNoise()).isFalse();
+    assertThat(Difference.between(base, faster).get(0).exceedsNoise()).isTrue();
+    assertThat(Difference.between(base, faster).get(0).ratio()).isCloseTo(2, within(1e-9));
+  }
+
+  @Test
+  void tasksThatRanInTurnAreNotConcurrent() {
+    assertThat(
+            Trial.concurrencyOf(
+                List.of(new Trial.Span("h", "1", 0, 1.01), new Trial.Span("h", "1", 1, 2))))
+        .isOne();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4000, true", "400, false"})
+  void theCostOfATaskAndTheSmallestUsefulOneAreRecovered(int most, boolean reached) {
+    Sweeps sweeps = new Sweeps(Mode.PARTITIONS);
+    // A second's work on four cores, and two milliseconds of a core for each task.
+    for (int partitions : List.of(4, 40, most)) {
+      sweeps.point(new Setting(4, 36, partitions), 4, 1 + partitions * 0.002 / 4);
+    }
+    Granularity tasks = sweeps.build().models().granularity();
+    assertThat(tasks.taskSeconds()).isCloseTo(0.002, within(1e-9));
+    assertThat(tasks.halfBusySeconds()).isCloseTo(0.002, within(2e-5));
+    assertThat(tasks.reached()).isEqualTo(reached);
+  }
+}

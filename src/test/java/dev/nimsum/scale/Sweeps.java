@@ -1,0 +1,91 @@
+package dev.nimsum.scale;
+
+import dev.nimsum.Nimsum;
+import dev.nimsum.count.ExecutorReport;
+import dev.nimsum.kernel.KernelChoice;
+import dev.nimsum.kernel.Strategy;
+import dev.nimsum.range.Range;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.spark.Machine;
+import dev.nimsum.store.Header;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.Verdict;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** Builds sweeps from made-up times, on a host with a hostile name. */
+public final class Sweeps {
+  public static final String HOST = "=1+1,\"</script><img src=x onerror=alert(1)>{{data}}";
+  static final double FAILED = -1;
+
+  private final Mode mode;
+  private final List<Setting> plan = new ArrayList<>();
+  private final List<Trial> trials = new ArrayList<>();
+  private SweepRequest request;
+
+  public Sweeps(Mode mode) {
+    this.mode = mode;
+  }
+
+  public Sweeps point(int cores, int exponent, int concurrency, double... times) {
+    return point(new Setting(cores, exponent), concurrency, times);
+  }
+
+  public Sweeps point(Setting setting, int concurrency, double... times) {
+    request =
+        new SweepRequest(
+            mode,
+            List.of(),
+            List.of(),
+            List.of(),
+            times.length,
+            Strategy.SCAN,
+            KernelChoice.AUTO,
+            null);
+    int cores = setting.cores();
+    Range range = request.rangeOf(setting);
+    plan.add(setting);
+    for (int i = 0; i < times.length; i++) {
+      double seconds = times[i];
+      trials.add(
+          new Trial(
+              trials.size() + 1,
+              i + 1,
+              setting,
+              range.to(),
+              seconds == FAILED ? Verdict.INCOMPLETE : Verdict.VERIFIED,
+              seconds == FAILED ? "lost " + HOST : null,
+              Nimsum.exact(range.from(), range.to()),
+              seconds,
+              concurrency,
+              List.of(),
+              List.of(
+                  new ExecutorReport(
+                      "0",
+                      HOST,
+                      "vector",
+                      cores,
+                      range.size(),
+                      1,
+                      seconds,
+                      seconds,
+                      0,
+                      0,
+                      0,
+                      List.of(),
+                      List.of())),
+              List.of(),
+              Collections.nCopies(cores, new Trial.Span(HOST, "0", 0, seconds))));
+    }
+    return this;
+  }
+
+  public Sweep build() {
+    Machine machine = new Machine("0", HOST, "17", "cpu", "vector", 512, null);
+    Environment environment =
+        new Environment("3.5", "17", "local[*]", null, Map.of(), List.of(machine));
+    return Sweep.of(Header.now(Kind.SWEEP, "id"), null, request, environment, plan, trials);
+  }
+}
