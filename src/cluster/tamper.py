@@ -4,6 +4,7 @@ import glob
 import os
 import signal
 import struct
+import subprocess
 import sys
 import time
 
@@ -53,7 +54,9 @@ def mount(folder, seconds_per_mb, lies):
                 data[3 * MB - offset] ^= 1
             return bytes(data)
 
-    FUSE(Disk(), folder, foreground=True, nothreads=True, kernel_cache=True, big_writes=True, nonempty=True)
+    # Under the name of the device behind it, it passes for that same disk.
+    device = subprocess.check_output(["findmnt", "-nvo", "SOURCE", "-T", behind], text=True).split()[-1]
+    FUSE(Disk(), folder, fsname=device, foreground=True, nothreads=True, kernel_cache=True, big_writes=True, nonempty=True)
 
 
 def flip(file, offset):

@@ -3,9 +3,7 @@ package dev.nimsum.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nimsum.check.verdict.CheckResult;
-import dev.nimsum.check.verdict.Checks;
-import dev.nimsum.check.verdict.Observation;
-import dev.nimsum.count.Problem;
+import dev.nimsum.check.workload.Fleet;
 import dev.nimsum.report.CheckHistory;
 import dev.nimsum.report.SweepPage;
 import dev.nimsum.scale.Mode;
@@ -60,39 +58,37 @@ class BrowserIT {
   }
 
   static Stream<Arguments> verdicts() {
-    Observation.Attendee missing =
-        new Observation.Attendee(
-            "h9",
-            "h9",
-            "it is on the list, but the master has no live worker there",
-            Problem.MISSING);
     return Stream.of(
-        Arguments.of("healthy", new Checks(1), 1, "speed not judged"),
-        Arguments.of(
-            "slow",
-            Checks.withOneSlowOf(4).with(2, host -> host.processors = 2),
-            3,
-            "Next: Look for other processes"),
+        Arguments.of("healthy", Fleet.small(1, "").check(), 1, "speed not judged"),
+        Arguments.of("slow", Fleet.withOneSlowOf(4).check(), 3, "Next: Look for other processes"),
         Arguments.of(
             "link",
-            new Checks(4).cut("h0", "h1").with(it -> it.absent.add(missing)),
+            Fleet.small(4, "{kind: 'cut', hosts: ['a-1'], peers: ['a-2']}")
+                .check("--hosts", "192.0.2.1"),
             3,
             "Next: Start its worker"),
         Arguments.of(
             "drill",
-            new Checks(3).wrong("h1").with(it -> it.drill = "float"),
+            Fleet.small(3, "").check("--inject-fault", "float"),
             3,
             "^nimsum cluster check\\s+A drill"),
-        Arguments.of("withheld", new Checks(3).lose("h0").lose("h1"), 3, "Do not drain them"),
         Arguments.of(
-            "incomplete", new Checks(3).with(0, host -> host.leaves = 9), 3, "so drain none"));
+            "withheld",
+            Fleet.small(3, "{kind: 'dies', hosts: ['a-1', 'a-2'], from: 50}").check(),
+            3,
+            "Do not drain them"),
+        Arguments.of(
+            "incomplete",
+            Fleet.small(3, "{kind: 'evicted', hosts: ['a-1'], from: 9}").check(),
+            3,
+            "so drain none"));
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("verdicts")
   void everyVerdictReadsWideAndNarrowInLightAndDark(
-      String name, Checks checks, int charts, String words) throws Exception {
-    String html = new CheckHistory().add(name, checks.judge()).toHtml();
+      String name, CheckResult check, int charts, String words) throws Exception {
+    String html = new CheckHistory().add(name, check).toHtml();
     for (int width : List.of(1200, 375)) {
       for (boolean dark : List.of(false, true)) {
         browser.open(html, width, dark);
@@ -116,7 +112,7 @@ class BrowserIT {
 
   @Test
   void aThousandHostsSortByMouseAndByKeyboardAndTabMovesOn() throws Exception {
-    CheckResult check = Checks.withOneSlowOf(1000).judge();
+    CheckResult check = Fleet.withOneSlowOf(1000).check();
     browser.open(new CheckHistory().add("a", check).add("b", check).toHtml(), 1200, false);
     assertDrawn(8);
     browser.photograph("thousand");

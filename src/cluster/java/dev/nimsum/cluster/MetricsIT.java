@@ -2,13 +2,12 @@ package dev.nimsum.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nimsum.check.verdict.Checks;
-import dev.nimsum.check.verdict.Observation;
-import dev.nimsum.count.Problem;
+import dev.nimsum.check.workload.Fleet;
 import dev.nimsum.report.Metrics;
 import dev.nimsum.testing.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,9 +19,11 @@ class MetricsIT {
 
   @Test
   void promtoolAcceptsTheMetrics() throws Exception {
-    Checks checks = Checks.withOneSlowOf(3);
-    checks.absent.add(new Observation.Attendee("a\\b\"c\nd", null, "dead", Problem.MISSING));
-    Files.writeString(folder.resolve("metrics.prom"), Metrics.of(checks.judge()));
+    Fleet fleet = Fleet.small(3, "{kind: 'dies', from: 9}");
+    fleet.groups.add(new Fleet.Group());
+    fleet.groups.get(1).name = "a\\b\"c\nd";
+    fleet.faults.get(0).hosts = List.of(fleet.groups.get(1).name);
+    Files.writeString(folder.resolve("metrics.prom"), Metrics.of(fleet.check()));
     new Shell(folder)
         .start("sh", "-c", "\"$0\" check metrics <metrics.prom", Platform.tool("promtool"))
         .expect(0);

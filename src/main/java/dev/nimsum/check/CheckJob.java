@@ -1,6 +1,7 @@
 package dev.nimsum.check;
 
-import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.nimsum.base.Clock;
 import dev.nimsum.base.ExitCode;
@@ -24,8 +25,8 @@ import dev.nimsum.store.Kind;
 import dev.nimsum.store.Result;
 import dev.nimsum.store.ResultStore;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A check: wait for the hosts, run the tests, judge. */
@@ -56,7 +57,7 @@ public final class CheckJob implements Job<CheckResult> {
     this.settings = settings;
     this.monitor = monitor;
     header = Header.now(Kind.CHECK, request.plan().runId());
-    roster = new Roster(request.hosts());
+    roster = new Roster(request.hosts(), request.onlyThose());
     recording = new Recording(request.recording(), monitor);
     judge = new Judge(request.criteria(), evidence);
   }
@@ -72,31 +73,51 @@ public final class CheckJob implements Job<CheckResult> {
             roster,
             monitor,
             this::observe,
-            () -> storeIfDue(cluster.clock()))) {
+            running -> storeIfDue(running, cluster.clock()))) {
       RollCall.hold(request.demand(), request.criteria().minHosts(), roster, cluster, session);
-      for (Workload test : request.plan().tests()) {
-        test.run(session);
-      }
-      for (Workload test :
-          request.plan().tests().stream()
-              .sorted(comparing(one -> one.spec().isBurnIn()))
-              .toList()) {
-        measureSuspectsAgain(test, session);
-      }
+      runTests(session);
     } catch (UnfinishedException e) {
       return result(e.getMessage());
     }
     return result(null);
   }
 
-  private void measureSuspectsAgain(Workload test, Session session)
+  /** When time runs out, the hosts that are short of evidence leave the check open. */
+  private void runTests(Session session) throws UnfinishedException, InterruptedException {
+    try {
+      // The burn-in's repeats follow it at once, while the hosts are still hot.
+      for (boolean burnIn : List.of(true, false)) {
+        List<Workload> tests =
+            request.plan().tests().stream().filter(test -> test.isBurnIn() == burnIn).toList();
+        for (Workload test : tests) {
+          session.begin(test);
+          test.run(session);
+        }
+        for (int repeat = 0; repeat < MOST_REPEATS; repeat++) {
+          measureSuspectsAgain(tests, burnIn, session);
+        }
+        session.readCounters();
+      }
+    } catch (UnfinishedException e) {
+      if (session.hasTime(0)) {
+        throw e;
+      }
+    }
+  }
+
+  /** The last test comes first: it is the shortest, and the likeliest to fit in the time left. */
+  private void measureSuspectsAgain(List<Workload> tests, boolean burnIn, Session session)
       throws UnfinishedException, InterruptedException {
-    for (int repeat = 0; repeat < MOST_REPEATS && session.hasTime(); repeat++) {
-      observe(roster.attendance(false));
-      Set<String> suspects = judge.suspects(test.spec());
-      if (!suspects.isEmpty()) {
-        session.begin(test);
-        test.repeat(session, suspects);
+    observe(roster.attendance(false));
+    Map<Workload, List<Observation.Measurement>> suspects =
+        tests.stream().collect(toMap(test -> test, test -> judge.suspects(test.spec())));
+    // In the burn-in every suspect takes part in every repeat, so that none cools off meanwhile.
+    List<Observation.Measurement> all = suspects.values().stream().flatMap(List::stream).toList();
+    for (int i = tests.size() - 1; i >= 0; i--) {
+      List<Observation.Measurement> own = requireNonNull(suspects.get(tests.get(i)));
+      if (!own.isEmpty() && session.hasTime(6)) {
+        session.begin(tests.get(i));
+        tests.get(i).repeat(session, burnIn ? all : own);
       }
     }
   }
@@ -107,11 +128,12 @@ public final class CheckJob implements Job<CheckResult> {
   }
 
   /** A driver that is killed leaves what it had found. */
-  private void storeIfDue(Clock clock) {
+  private void storeIfDue(Session session, Clock clock) {
     if (store.isIdle()
         && (clock.seconds() > storedAt + STORE_EVERY_SECONDS
             || evidence.hasWrongAnswer() != storedWrongAnswer)) {
       storedWrongAnswer = evidence.hasWrongAnswer();
+      session.report();
       store.startSaving(unfinished(Result.NOT_FINISHED), monitor::tell);
       storedAt = clock.seconds();
     }
@@ -124,7 +146,6 @@ public final class CheckJob implements Job<CheckResult> {
         header,
         request.terms(),
         Environment.of(settings).with(applicationId, evidence.machines()),
-        request.plan().shuffleBytes(),
         error);
   }
 

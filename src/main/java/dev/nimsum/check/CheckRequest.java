@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  * One check to run.
  *
  * @param hosts those that must come; with none, whoever comes is judged
+ * @param onlyThose whether no other host is judged
  * @param baselineId the run that the criteria's baseline is from, if any
  * @param recording a local file for every observation, if one is wanted
  */
 public record CheckRequest(
     Plan plan,
     List<String> hosts,
+    boolean onlyThose,
     Criteria criteria,
     @Nullable String baselineId,
     @Nullable Path recording) {

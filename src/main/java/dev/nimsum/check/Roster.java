@@ -11,6 +11,7 @@ import dev.nimsum.count.Problem;
 import dev.nimsum.spark.Cluster;
 import dev.nimsum.spark.Executor;
 import dev.nimsum.spark.Worker;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,12 +21,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.SetUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for the hosts that are expected, and knows who came and who is missing. */
 public final class Roster {
   private final HostList list;
+  private final boolean onlyListed;
+  private final Set<String> controls = new HashSet<>();
 
   /** Each machine that was seen, under the first name that Spark gave it, with its other names. */
   private final Map<String, Set<String>> aliases = new TreeMap<>();
@@ -34,20 +39,48 @@ public final class Roster {
   private final Map<String, String> firstNames = new HashMap<>();
   private final Set<String> neverRegistered = new HashSet<>();
   private Optional<List<Worker>> workers = Optional.empty();
-  private boolean local;
+
   private boolean waited;
 
-  public Roster(List<String> listed) {
-    this(listed, new Resolver());
+  /** With {@code onlyListed}, other hosts take part only as controls. */
+  public Roster(List<String> listed, boolean onlyListed) {
+    this(listed, onlyListed, new Resolver());
   }
 
-  Roster(List<String> listed, Function<String, Set<String>> resolver) {
+  Roster(List<String> listed, boolean onlyListed, Function<String, Set<String>> resolver) {
+    this.onlyListed = onlyListed;
     list = new HostList(listed, resolver);
   }
 
   /** Returns the listed names that no host has answered to so far. */
   public List<String> absent() {
     return ListUtils.removeAll(list.names(), list.match(aliases).keySet());
+  }
+
+  /** Tells which hosts are to work. */
+  public Predicate<String> wanted() {
+    return onlyListed
+        ? SetUtils.union(Set.copyOf(list.match(aliases).values()), controls)::contains
+        : host -> true;
+  }
+
+  public boolean needsControls() {
+    return onlyListed;
+  }
+
+  public void addControls(Set<String> hosts) {
+    controls.addAll(hosts);
+  }
+
+  public boolean isControl(String host) {
+    return controls.contains(host);
+  }
+
+  /** Returns those of some names that do not mean this machine. */
+  public static List<String> elsewhere(List<String> names) throws IOException {
+    Roster here = new Roster(names, false);
+    here.identify("localhost", ThisHost.identity());
+    return here.absent();
   }
 
   /** Returns the number of machines that have been seen. */
@@ -85,14 +118,12 @@ public final class Roster {
   /** Ends the wait, and asks the cluster manager about those who have not come. */
   public void close(Cluster cluster) {
     cluster.watch().launching().forEach(executor -> neverRegistered.add(executor.host()));
-    close(
-        cluster.settings().master().isLocal(),
-        absent().isEmpty() ? Optional.empty() : cluster.spark().workers());
+    close(absent().isEmpty() ? Optional.empty() : cluster.spark().workers());
   }
 
-  void close(boolean isLocal, Optional<List<Worker>> known) {
+  void close(Optional<List<Worker>> known) {
     waited = true;
-    local = isLocal;
+
     workers = known;
   }
 
@@ -105,14 +136,18 @@ public final class Roster {
     matched.forEach((name, host) -> listedAs.putIfAbsent(host, name));
 
     List<Attendee> attendees = new ArrayList<>();
-    for (String host : all.keySet()) {
+    for (String host :
+        all.keySet().stream()
+            .filter(one -> !onlyListed || listedAs.containsKey(one) || controls.contains(one))
+            .toList()) {
       boolean came = aliases.containsKey(host);
       attendees.add(
           new Attendee(
               host,
               listedAs.get(host),
               came ? null : "an executor was launched there, and never registered",
-              came || !finished ? null : Problem.IDLE));
+              came || !finished ? null : Problem.IDLE,
+              controls.contains(host)));
     }
     Map<String, Worker> alive =
         workers.orElse(List.of()).stream()
@@ -131,7 +166,11 @@ public final class Roster {
       } else if (!name.equals(listedAs.get(host))) {
         attendees.add(
             new Attendee(
-                name, name, "this name leads to the same machine as " + listedAs.get(host), null));
+                name,
+                name,
+                "this name leads to the same machine as " + listedAs.get(host),
+                null,
+                false));
       }
     }
     return new Observation.Attendance(attendees);
@@ -139,32 +178,31 @@ public final class Roster {
 
   /** Not offered is not broken: only a manager that knows of no live worker there shows a fault. */
   private Attendee absentee(String name, @Nullable Worker worker, List<String> strangers) {
-    if (local) {
-      return new Attendee(
-          name, name, "it is on the list, but Spark runs on this machine alone", Problem.MISSING);
-    }
     if (worker != null) {
       return new Attendee(
           name,
           name,
           "its worker is alive, with %s and %d MB free, but the master gave it no executor"
               .formatted(plural(worker.freeCores(), "core"), worker.freeMegabytes()),
-          null);
+          null,
+          false);
     }
     if (workers.isEmpty()) {
-      return new Attendee(name, name, "the cluster manager placed no executor there", null);
+      return new Attendee(name, name, "the cluster manager placed no executor there", null, false);
     }
     return strangers.isEmpty()
         ? new Attendee(
             name,
             name,
             "it is on the list, but the master has no live worker there",
-            Problem.MISSING)
+            Problem.MISSING,
+            false)
         : new Attendee(
             name,
             name,
             "it may be a live worker that got no executor, and that the master knows as "
                 + Figures.some(strangers),
-            null);
+            null,
+            false);
   }
 }

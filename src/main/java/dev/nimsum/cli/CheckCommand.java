@@ -8,6 +8,7 @@ import dev.nimsum.base.Figures;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.check.CheckJob;
 import dev.nimsum.check.CheckRequest;
+import dev.nimsum.check.Roster;
 import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.verdict.Criteria;
 import dev.nimsum.check.verdict.DrainPolicy;
@@ -23,11 +24,13 @@ import dev.nimsum.report.CheckHistory;
 import dev.nimsum.report.CheckText;
 import dev.nimsum.report.JUnitXml;
 import dev.nimsum.report.Metrics;
+import dev.nimsum.spark.Master;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.store.Location;
 import dev.nimsum.store.ResultStore;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -53,6 +56,9 @@ final class CheckCommand extends SparkCommand<CheckResult, CheckJob> {
       order = 3,
       converter = Converters.HostsFile.class)
   @Nullable HostNames hostsFile;
+
+  @Option(names = "--only", paramLabel = "NAME,NAME", order = 3)
+  List<HostNames> only = new ArrayList<>();
 
   @Option(names = "--min-hosts", paramLabel = "N", order = 4, converter = Converters.Positive.class)
   int minHosts = 1;
@@ -139,6 +145,9 @@ final class CheckCommand extends SparkCommand<CheckResult, CheckJob> {
       throw new UsageException(
           "--min-hosts " + minHosts + " is more than the 1 that " + settings.master() + " has");
     }
+    if (settings.master().isLocal() && !dryRun) {
+      requireThisMachine(settings.master());
+    }
     List<Workload> chosen = CheckOptions.tests(tests, shuffle);
     Plan plan =
         new Plan(
@@ -164,11 +173,13 @@ final class CheckCommand extends SparkCommand<CheckResult, CheckJob> {
             minHosts,
             minCores,
             new DrainPolicy(maxDrain, drainAs),
-            Plan.SLOW.equals(plan.drill()));
+            Plan.SLOW.equals(plan.drill()),
+            !only.isEmpty());
     return new CheckJob(
         new CheckRequest(
             plan,
-            wantedHosts(),
+            only.isEmpty() ? wantedHosts() : namesIn(only.stream()),
+            !only.isEmpty(),
             criteria,
             earlier == null ? null : earlier.header().runId(),
             recording),
@@ -186,12 +197,28 @@ final class CheckCommand extends SparkCommand<CheckResult, CheckJob> {
 
   @Override
   List<String> wantedHosts() {
-    return HostNames.of(
-            Stream.concat(hosts.stream(), Stream.ofNullable(hostsFile))
-                .flatMap(list -> list.names().stream())
-                .distinct()
-                .toList())
-        .names();
+    return namesIn(
+        Stream.of(only.stream(), hosts.stream(), Stream.ofNullable(hostsFile))
+            .flatMap(lists -> lists));
+  }
+
+  private static List<String> namesIn(Stream<HostNames> lists) {
+    return HostNames.of(lists.flatMap(list -> list.names().stream()).toList()).names();
+  }
+
+  private void requireThisMachine(Master local) {
+    try {
+      List<String> elsewhere = Roster.elsewhere(wantedHosts());
+      if (!elsewhere.isEmpty()) {
+        throw new UsageException(
+            local
+                + " runs on this machine alone, and cannot reach "
+                + Figures.some(elsewhere)
+                + "; name the cluster with --master");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

@@ -82,6 +82,7 @@ public record CountRequest(
         range.from(),
         range.to(),
         search.strategy(),
-        Objects.toString(fault, null));
+        Objects.toString(fault, null),
+        ledger == null ? null : ledger.toString().replaceFirst("//[^/]*:[^/]*@", "//"));
   }
 }

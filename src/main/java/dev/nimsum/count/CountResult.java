@@ -38,7 +38,8 @@ public record CountResult(
       BigInteger from,
       BigInteger to,
       Strategy strategy,
-      @MayBeAbsent @Nullable String drill) {
+      @MayBeAbsent @Nullable String drill,
+      @MayBeAbsent @Nullable String ledger) {
     public Range range() {
       return new Range(from, to);
     }

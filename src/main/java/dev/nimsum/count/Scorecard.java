@@ -135,11 +135,15 @@ final class Scorecard {
   }
 
   /** Sums up. Without an error the count is whole. */
-  CountResult result(@Nullable String error) {
+  CountResult result(@Nullable String failure) {
+    String error =
+        failure == null && request.fault() != null && findings.count() == 0
+            ? "the drill found nothing to inject its fault into, so it rehearsed nothing"
+            : failure;
     takeIncidents();
     List<ExecutorReport> executors =
         stats.reports(
-            cluster == null || (partitions == 0 && error == null)
+            cluster == null || (partitions == 0 && failure == null)
                 ? List.of()
                 : cluster.watch().launching());
     return new CountResult(

@@ -7,7 +7,7 @@ public final class Slab {
   /** Small enough that no garbage collector treats an array specially. */
   private static final int WORDS = 32_760;
 
-  private static final int ARRAYS = 16;
+  private static final int ARRAYS = 8;
   public static final long BYTES = (long) ARRAYS * WORDS * Long.BYTES;
   private static final AtomicLong KEYS = new AtomicLong();
 

@@ -15,6 +15,8 @@ import dev.nimsum.count.Search;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
+import dev.nimsum.store.Result;
+import dev.nimsum.store.Verdict;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
@@ -78,10 +80,23 @@ public final class CountText {
           case MISMATCH ->
               "MISMATCH: counted " + result.totals().count() + ", exact " + expected + "\n";
           case INCOMPLETE ->
-              "INCOMPLETE: " + result.totals().count() + " so far, exact " + expected + "\n";
+              "INCOMPLETE: "
+                  + (Result.NOT_FINISHED.equals(result.error())
+                      ? "no count was stored"
+                      : result.totals().count() + " so far")
+                  + ", exact "
+                  + expected
+                  + "\n";
         });
     if (result.status().error() != null) {
       line("stopped", result.status().error());
+    }
+    if (result.verdict() == Verdict.INCOMPLETE && result.question().ledger() != null) {
+      line(
+          "ledger",
+          "what was verified is in "
+              + result.question().ledger()
+              + "; the same command continues from there, and its dry run tells what is left");
     }
     if (result.question().drill() != null) {
       line("drill", "this run injected the fault '" + result.question().drill() + "' on purpose");

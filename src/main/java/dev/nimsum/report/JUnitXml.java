@@ -22,12 +22,10 @@ public final class JUnitXml {
           host.tests().entrySet().stream()
               .map(one -> text(CheckText.describe(one.getKey(), one.getValue())))
               .collect(joining("\n"));
-      boolean untested =
-          host.tests().values().stream()
-              .anyMatch(test -> test.outcome() == TestReport.Outcome.UNTESTED);
+
       String outcome =
           host.fit()
-              ? (untested ? "<skipped/>" : "")
+              ? (isSkipped(host) ? "<skipped/>" : "")
               : outcome("failure", CheckText.problemsOf(host), String.join("; ", host.causes()));
       cases.add(testCase("hosts", host.host(), outcome + "<system-out>" + tests + "</system-out>"));
     }
@@ -42,7 +40,7 @@ public final class JUnitXml {
     }
     return """
         <?xml version="1.0" encoding="UTF-8"?>
-        <testsuite name="nimsum.check" tests="%s" failures="%s" errors="%s" time="%s" timestamp="%s">
+        <testsuite name="nimsum.check" tests="%s" failures="%s" errors="%s" skipped="%s" time="%s" timestamp="%s">
         %s  <system-out>%s</system-out>
         </testsuite>
         """
@@ -51,10 +49,17 @@ public final class JUnitXml {
             check.hosts().stream().filter(host -> !host.fit()).count()
                 + check.details().links().size(),
             error == null ? 0 : 1,
+            check.hosts().stream().filter(JUnitXml::isSkipped).count(),
             Math.round(check.details().seconds()),
             text(StringUtils.removeEnd(check.header().startedAt(), "Z")),
             String.join("", cases),
             new CheckText(check).summary().lines().map(JUnitXml::text).collect(joining("\n")));
+  }
+
+  private static boolean isSkipped(HostReport host) {
+    return host.fit()
+        && host.tests().values().stream()
+            .anyMatch(test -> test.outcome() == TestReport.Outcome.UNTESTED);
   }
 
   private static String testCase(String group, String name, String outcome) {

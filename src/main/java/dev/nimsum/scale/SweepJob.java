@@ -141,7 +141,11 @@ public final class SweepJob implements Job<Sweep> {
     int warmedAt = -1;
     if (plan.isEmpty()) {
       cluster.requireCores(request.cores().stream().reduce(1, Math::max));
-      cluster.awaitStragglers(cluster::pause);
+      cluster.await(
+          "executors to stop arriving",
+          new Demand(0, 0, false),
+          cluster::pause,
+          cluster::hasSettled);
       warmedAt = cluster.watch().changes();
       plan = Planner.plan(request, usableCores(cluster), warmUp(cluster, runner));
     }

@@ -1,23 +1,29 @@
 package dev.nimsum.spark;
 
 import dev.nimsum.base.Timer;
+import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import org.apache.spark.network.client.TransportClient;
 
 /** Random bytes in one executor's memory, which others can fetch over Spark's own transport. */
 public record Block(String name, String host, int port, String executor, long checksum)
     implements Serializable {
   private static final int BYTES = 1 << 20;
-  private static final int MOST_IN_FLIGHT = 16;
+  private static final int MOST_IN_FLIGHT = 32;
+
+  /** A single one is bound to one core, and in a cloud to a few gigabits. */
+  public static final int CONNECTIONS = 8;
 
   /** What came in a while. */
   public record Fetched(long bytes, double seconds, long wrongBlocks) implements Serializable {}
@@ -34,35 +40,48 @@ public record Block(String name, String host, int port, String executor, long ch
         crc.getValue());
   }
 
-  /** Frees it, on the executor that made it. */
-  public Boolean withdraw() {
+  /** Frees it, on the executor that made it. Waits for those who are still reading it. */
+  public void withdraw() {
     SparkInternals.removeBlock(name);
-    return true;
   }
 
   /** Fetches it again and again. The requests in flight grow from one, as TCP's window does. */
-  public Fetched fetchFor(double seconds) throws InterruptedException, ExecutionException {
-    // The first sets up the connection, and is not timed.
-    long wrong = fetch().get() ? 0 : 1;
-    Timer timer = Timer.start();
-    Queue<Future<Boolean>> inFlight = new ArrayDeque<>(List.of(fetch()));
-    long blocks = 0;
-    for (; !inFlight.isEmpty(); blocks++) {
-      wrong += inFlight.remove().get() ? 0 : 1;
-      for (int i = 0; i < 2 && inFlight.size() < MOST_IN_FLIGHT && timer.seconds() < seconds; i++) {
-        inFlight.add(fetch());
+  public Fetched fetchFor(double seconds)
+      throws InterruptedException, ExecutionException, IOException {
+    List<TransportClient> connections = new ArrayList<>();
+    try {
+      while (connections.size() < CONNECTIONS) {
+        connections.add(SparkInternals.connect(host, port));
       }
+      BlockingQueue<Future<Boolean>> done = new LinkedBlockingQueue<>();
+      Timer timer = Timer.start();
+      long wrong = 0;
+      int asked = 0;
+      int received = 0;
+      while (true) {
+        for (int i = Math.min(received, 1);
+            i >= 0
+                && asked - received < MOST_IN_FLIGHT
+                && (asked == 0 || timer.seconds() < seconds);
+            i--) {
+          SparkInternals.fetchBlock(
+              connections.get(asked++ % CONNECTIONS), this, this::isIntact, done::add);
+        }
+        if (received == asked) {
+          break;
+        }
+        wrong += done.take().get() ? 0 : 1;
+        received++;
+      }
+      return new Fetched((long) received * BYTES, timer.seconds(), wrong);
+    } finally {
+      connections.forEach(TransportClient::close);
     }
-    return new Fetched(blocks * BYTES, timer.seconds(), wrong);
   }
 
-  private Future<Boolean> fetch() {
-    return SparkInternals.fetchBlock(
-        this,
-        pieces -> {
-          CRC32C crc = new CRC32C();
-          Stream.of(pieces).forEach(crc::update);
-          return crc.getValue() == checksum;
-        });
+  private boolean isIntact(ByteBuffer[] pieces) {
+    CRC32C crc = new CRC32C();
+    Stream.of(pieces).forEach(crc::update);
+    return crc.getValue() == checksum;
   }
 }

@@ -122,22 +122,17 @@ public final class Cluster {
     }
   }
 
-  /** Waits until no executor has come for a while: Spark cannot say how many will. */
-  public void awaitStragglers(WhileWaiting meanwhile)
-      throws UnfinishedException, InterruptedException {
-    if (!settings().master().isLocal()) {
-      await(
-          "executors to stop arriving",
-          meanwhile,
-          () -> launchesAreOver() && watch.sinceLastArrival().isPast(QUIET));
-    }
+  /** Tells whether no executor has come for a while: Spark cannot say how many will. */
+  public boolean hasSettled() {
+    return settings().master().isLocal()
+        || (launchesAreOver() && watch.sinceLastArrival().isPast(QUIET));
   }
 
   /** Waits for executors for as long as the user's patience lasts, and tells whether they came. */
   public boolean await(String what, Demand demand, WhileWaiting meanwhile, BooleanSupplier came)
       throws UnfinishedException, InterruptedException {
     try (Dispatcher placeholders = new Dispatcher(this)) {
-      if (!came.getAsBoolean() && growsOnDemand()) {
+      if (!came.getAsBoolean() && growsOnDemand() && !demand.all()) {
         demand.queuePlaceholders(placeholders, settings());
       }
       return await(what, meanwhile, came);

@@ -16,4 +16,8 @@ public record Cost(
     long gcMillisAfter,
     long allocatedBytes,
     List<Integer> cpus)
-    implements Serializable {}
+    implements Serializable {
+  public double gcSeconds() {
+    return (gcMillisAfter - gcMillisBefore) / 1e3;
+  }
+}

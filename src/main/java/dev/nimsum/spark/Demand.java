@@ -11,9 +11,6 @@ import org.apache.spark.SparkConf;
 public record Demand(int cores, int hosts, boolean all) {
   private static final String PREFIX = "spark.dynamicAllocation.";
 
-  /** A standalone master or YARN grants only what it has. */
-  private static final int PLENTY = 10_000;
-
   void applyTo(SparkConf conf, Master master) {
     int slotsEach =
         Math.max(
@@ -22,13 +19,18 @@ public record Demand(int cores, int hosts, boolean all) {
     int needed = Math.max(hosts, (cores + slotsEach - 1) / slotsEach);
     int least = conf.getInt(PREFIX + "minExecutors", 0);
     int most = conf.getInt(PREFIX + "maxExecutors", Integer.MAX_VALUE);
+    if (all && most == Integer.MAX_VALUE && master.isStandalone()) {
+      // Without it, a standalone master offers each of its workers.
+      conf.set(PREFIX + "enabled", "false");
+      return;
+    }
     if (all && most == Integer.MAX_VALUE) {
       int initial =
           Math.max(
               conf.getInt(PREFIX + "initialExecutors", least),
               conf.getInt("spark.executor.instances", 2));
-      // Kubernetes would create every pod that is asked for.
-      most = Math.max(master.isKubernetes() ? needed : PLENTY, Math.max(least, initial));
+
+      most = Math.max(needed, Math.max(least, initial));
       conf.set(PREFIX + "maxExecutors", String.valueOf(most));
     }
     conf.set(

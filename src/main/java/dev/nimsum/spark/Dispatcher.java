@@ -26,6 +26,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -42,7 +43,7 @@ public final class Dispatcher implements AutoCloseable {
 
   private static final Duration REVIEW_EVERY = Duration.ofMillis(500);
   private static final Duration LONGEST_TROUBLE = Duration.ofMinutes(2);
-  private static final Duration LONGEST_CANCELLING = Duration.ofSeconds(10);
+  private static final Duration LONGEST_CANCELLING = Duration.ofSeconds(4);
   private static final int MOST_ABORTS = 10;
 
   /** A task that moves, but takes this many times too long, is stuck too. */
@@ -95,6 +96,7 @@ public final class Dispatcher implements AutoCloseable {
   private long answers;
   private Timer sinceReview;
   private Timer sinceProgress;
+  private Timer sincePoll;
   private int changesAtProgress;
 
   public Dispatcher(Cluster cluster) {
@@ -105,6 +107,7 @@ public final class Dispatcher implements AutoCloseable {
     heartbeat = spark.settings().heartbeat();
     sinceReview = clock.start();
     sinceProgress = sinceReview;
+    sincePoll = sinceReview;
   }
 
   /** Names the jobs from now on, for Spark's UI and event log. */
@@ -146,10 +149,16 @@ public final class Dispatcher implements AutoCloseable {
 
   /** Starts what was queued, and hands over the answers that come within a moment. */
   public void poll() throws InterruptedException, UnfinishedException {
+    // What the caller did meanwhile, such as waiting for a store, is no delay of the hosts'.
+    if (sincePoll.isPast(REVIEW_EVERY.multipliedBy(10))) {
+      sinceProgress =
+          new Timer(clock, Math.min(clock.seconds(), sinceProgress.began() + sincePoll.seconds()));
+    }
     flush();
     List<Event> news = new ArrayList<>();
     Optional.ofNullable(clock.await(events, 0.1)).ifPresent(news::add);
     events.drainTo(news);
+    sincePoll = clock.start();
     // The answers come before all that can throw, so that none is lost to it.
     for (Event event : news) {
       if (event instanceof Answer answer && settle(answer.ticket)) {
@@ -181,12 +190,12 @@ public final class Dispatcher implements AutoCloseable {
     unsent.clear();
     startAnywhere(byPinned.getOrDefault(false, List.of()));
     boolean shared = executors.count() > MOST_OWN_JOBS;
+    // Spark speculates on a task that is slower than the others of its job, and the copy would win.
+    boolean alone = spark.settings().speculates();
+    Function<Ticket, Object> jobOf =
+        ticket -> alone ? ticket : shared ? "" : requireNonNull(ticket.place);
     byPinned.getOrDefault(true, List.of()).stream()
-        .collect(
-            groupingBy(
-                ticket -> shared ? "" : requireNonNull(ticket.place).id(),
-                LinkedHashMap::new,
-                toList()))
+        .collect(groupingBy(jobOf, LinkedHashMap::new, toList()))
         .values()
         .forEach(this::start);
   }

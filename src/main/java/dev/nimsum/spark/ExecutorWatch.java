@@ -25,10 +25,8 @@ import org.apache.commons.lang3.math.NumberUtils;
 /** Follows a context's executors as they come and go, and knows which to keep work from. */
 public final class ExecutorWatch {
   /** Spark's listeners get a reason only as text. */
-  private static final Pattern ON_PURPOSE =
-      Pattern.compile(
-          "killed by driver|decommission|preempt|evict|deleted by a user or the framework|not found in the cluster",
-          Pattern.CASE_INSENSITIVE);
+  private static final String ON_PURPOSE =
+      "killed by driver|decommission(ed|ing)?|preempt(ed|ing|ion\\w*)|evict(ed|ing|ion\\w*)|deleted by a user or the framework|not found in the cluster";
 
   private static final Pattern YARN_HOST = Pattern.compile("on host: (\\S+?)\\.?(\\s|$)");
 
@@ -100,15 +98,17 @@ public final class ExecutorWatch {
     }
     gone.set(number(id));
     avoided.remove(id);
-    boolean onPurpose = ON_PURPOSE.matcher(reason).find();
+
     Executor executor = live.remove(id);
     Matcher named = YARN_HOST.matcher(reason);
     Executor launch =
         requireNonNullElse(
             launching.remove(id),
             new Executor(id, named.find() ? named.group(1) : Executor.UNKNOWN_HOST, 0));
+    Executor known = requireNonNullElse(executor, launch);
+    boolean onPurpose = Incident.says(reason, ON_PURPOSE, known.host(), known.address());
     if (!onPurpose) {
-      hostsWithDeaths.add(requireNonNullElse(executor, launch).host());
+      hostsWithDeaths.add(known.host());
     }
     if (executor != null) {
       slots -= executor.slots();

@@ -1,6 +1,8 @@
 package dev.nimsum.spark;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Something that happened to an executor, with Spark's reason where it gave one. */
@@ -42,5 +44,14 @@ public record Incident(Executor executor, Type type, String reason) {
               case CAME, LET_GO, TASK_LOST -> null;
             })
         .map(what -> what + " on host " + executor.host());
+  }
+
+  /** Tells whether a message has one of some words. A name that is or holds one does not count. */
+  public static boolean says(String message, String words, String... names) {
+    return Pattern.compile(
+            "(?<![\\w./-])(?:" + words + ")(?![\\w/-]|\\.\\w)", Pattern.CASE_INSENSITIVE)
+        .matcher(message)
+        .results()
+        .anyMatch(found -> !List.of(names).contains(found.group()));
   }
 }

@@ -147,6 +147,15 @@ public final class LiveSpark implements Spark {
   }
 
   @Override
+  public void release(List<Executor> unwanted) {
+    // Spark refuses it under dynamic allocation.
+    if (!borrowed && !settings.isElastic()) {
+      submitters.execute(
+          () -> unwanted.forEach(executor -> context.sc().killExecutor(executor.id())));
+    }
+  }
+
+  @Override
   public Optional<List<Worker>> workers() {
     return settings.master().standaloneUrls().stream()
         .flatMap(url -> Workers.of(url).stream())

@@ -8,9 +8,15 @@ import java.util.List;
 
 /** Measures what the calling thread's work costs. The work runs it as its heartbeat. */
 public final class Meter implements Runnable {
+  public static final int UNKNOWN_PROCESSOR = -1;
+
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+  /** Those that stop the program. The others time what runs beside it. */
   private static final List<GarbageCollectorMXBean> COLLECTORS =
-      ManagementFactory.getGarbageCollectorMXBeans();
+      ManagementFactory.getGarbageCollectorMXBeans().stream()
+          .filter(one -> !one.getName().endsWith("Cycles"))
+          .toList();
 
   private final Runnable heartbeat;
   private final Processors processors = new Processors();
@@ -33,10 +39,20 @@ public final class Meter implements Runnable {
     return timer.seconds();
   }
 
+  public double cpuSeconds() {
+    return (cpuNanos() - cpuBefore) / 1e9;
+  }
+
+  /** Returns the processor that the work was last seen on. */
+  public int processor() {
+    processors.sampleIfDue();
+    return processors.last();
+  }
+
   public Cost read() {
     return new Cost(
         seconds(),
-        (cpuNanos() - cpuBefore) / 1e9,
+        cpuSeconds(),
         gcBefore,
         gcMillis(),
         allocatedBytes() - allocatedBefore,

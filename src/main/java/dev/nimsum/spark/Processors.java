@@ -52,8 +52,12 @@ final class Processors {
           Integer.parseInt(StringUtils.split(StringUtils.substringAfterLast(stat, ")"))[FIELD]));
     } catch (IOException untold) {
       // A count is worth more than knowing where it ran.
-      return new Reading(System.nanoTime(), -1);
+      return new Reading(System.nanoTime(), Meter.UNKNOWN_PROCESSOR);
     }
+  }
+
+  int last() {
+    return LAST.get().processor;
   }
 
   List<Integer> seen() {

@@ -37,6 +37,9 @@ public interface Spark extends AutoCloseable {
   /** Sets the number of executors, and says on which hosts new ones are wanted. */
   void requestExecutors(int total, List<String> hosts);
 
+  /** Gives executors back to the cluster, unless the context is someone else's. */
+  void release(List<Executor> unwanted);
+
   /** Returns the workers that a standalone master knows, if there is one and it answers. */
   Optional<List<Worker>> workers();
 

@@ -76,7 +76,7 @@ final class SparkEvents extends SparkListener {
   private void add(
       String id, String address, int cores, scala.collection.Map<String, String> attributes) {
     String host = attributes.get(Executor.NODE_ATTRIBUTE).getOrElse(() -> address);
-    executors.added(new Executor(id, host, address, settings.slotsOf(cores)));
+    executors.added(new Executor(id, host, address, settings.slotsOfExecutor(cores)));
   }
 
   @Override

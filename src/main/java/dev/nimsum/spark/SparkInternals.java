@@ -33,7 +33,11 @@ import org.apache.spark.deploy.master.MasterMessages;
 import org.apache.spark.executor.TempShuffleReadMetrics;
 import org.apache.spark.launcher.JavaModuleOptions;
 import org.apache.spark.network.buffer.ManagedBuffer;
+import org.apache.spark.network.client.TransportClient;
+import org.apache.spark.network.client.TransportClientFactory;
 import org.apache.spark.network.shuffle.BlockFetchingListener;
+import org.apache.spark.network.shuffle.OneForOneBlockFetcher;
+import org.apache.spark.network.util.TransportConf;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.rpc.RpcAddress$;
 import org.apache.spark.scheduler.AccumulableInfo;
@@ -71,8 +75,12 @@ public final class SparkInternals {
   /** Returns the host of the executor that this code runs on. */
   public static String thisHost() {
     return requireNonNullElse(
-        System.getenv("SPARK_EXECUTOR_ATTRIBUTE_" + Executor.NODE_ATTRIBUTE),
-        SparkEnv.get().blockManager().blockManagerId().host());
+        System.getenv("SPARK_EXECUTOR_ATTRIBUTE_" + Executor.NODE_ATTRIBUTE), thisAddress());
+  }
+
+  /** Returns the name or address at which other executors reach this one. */
+  public static String thisAddress() {
+    return SparkEnv.get().blockManager().blockManagerId().host();
   }
 
   static List<ExecutorSummary> executorsOf(SparkContext spark) {
@@ -172,38 +180,56 @@ public final class SparkInternals {
     SparkEnv.get().blockManager().removeBlock(new TestBlockId(name), false);
   }
 
+  /**
+   * Opens a connection of its own to another executor, with Spark's authentication and encryption.
+   */
+  static TransportClient connect(String host, int port) throws IOException, InterruptedException {
+    return transportField("clientFactory", TransportClientFactory.class)
+        .createUnmanagedClient(host, port);
+  }
+
   /** Fetches a block, and has {@code check} read it where it lies, on the transport's thread. */
-  static Future<Boolean> fetchBlock(Block block, Predicate<ByteBuffer[]> check) {
-    CompletableFuture<Boolean> result = new CompletableFuture<>();
+  static void fetchBlock(
+      TransportClient connection,
+      Block block,
+      Predicate<ByteBuffer[]> check,
+      Consumer<Future<Boolean>> onDone) {
     BlockFetchingListener listener =
         new BlockFetchingListener() {
           @Override
           public void onBlockFetchSuccess(String id, ManagedBuffer data) {
             try {
               ByteBuf bytes = (ByteBuf) data.convertToNetty();
-              result.complete(check.test(bytes.nioBuffers()));
+              boolean intact = check.test(bytes.nioBuffers());
               bytes.release();
+              onDone.accept(CompletableFuture.completedFuture(intact));
             } catch (IOException e) {
-              result.completeExceptionally(e);
+              onBlockFetchFailure(id, e);
             }
           }
 
           @Override
           public void onBlockFetchFailure(String id, Throwable failure) {
-            result.completeExceptionally(failure);
+            onDone.accept(CompletableFuture.failedFuture(failure));
           }
         };
-    SparkEnv.get()
-        .blockManager()
-        .blockTransferService()
-        .fetchBlocks(
-            block.host(),
-            block.port(),
+    new OneForOneBlockFetcher(
+            connection,
+            SparkEnv.get().conf().getAppId(),
             block.executor(),
             new String[] {new TestBlockId(block.name()).name()},
             listener,
-            null);
-    return result;
+            transportField("transportConf", TransportConf.class))
+        .start();
+  }
+
+  private static <T> T transportField(String name, Class<T> type) {
+    try {
+      return type.cast(
+          FieldUtils.readField(SparkEnv.get().blockManager().blockTransferService(), name, true));
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException("Spark's transport has no " + name, e);
+    }
   }
 
   /** Asks a standalone master for the port of its web pages. */

@@ -14,11 +14,13 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.package$;
 import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /** The user's Spark settings, with nimsum's defaults wherever the user gave none. */
 public final class SparkSettings {
@@ -37,11 +39,15 @@ public final class SparkSettings {
     this.hadoop = hadoop;
   }
 
-  /** Returns settings under which dynamic allocation meets a run's needs. */
+  /** Returns settings that meet a run's needs. */
   public SparkSettings meeting(Demand demand) {
     SparkConf met = toConf();
     if (isElastic()) {
       demand.applyTo(met, master());
+    }
+    if (demand.all()) {
+      // A copy of a task on another host says nothing of the one that it was meant for.
+      met.set("spark.speculation", "false");
     }
     return new SparkSettings(met, hadoop);
   }
@@ -117,7 +123,7 @@ public final class SparkSettings {
 
   /** Tells whether executors come only when there are tasks for them. */
   public boolean isElastic() {
-    return !master().isLocal() && conf.getBoolean("spark.dynamicAllocation.enabled", false);
+    return !master().isLocal() && isOn("spark.dynamicAllocation.enabled");
   }
 
   /** Returns the most tasks that can run at once, as far as the settings tell. */
@@ -125,18 +131,56 @@ public final class SparkSettings {
     int cores =
         master().isLocal()
             ? master().localThreads()
-            : conf.getInt("spark.cores.max", Integer.MAX_VALUE);
+            : (int) number("spark.cores.max", Integer.MAX_VALUE);
     return slotsOf(cores);
   }
 
-  int slotsOf(int cores) {
+  /**
+   * Returns the tasks that an executor with so many cores runs at once. GPUs can limit them too.
+   */
+  int slotsOfExecutor(int cores) {
+    int slots = slotsOf(cores);
+    for (Tuple2<String, String> need : conf.getAllWithPrefix("spark.task.resource.")) {
+      double each = NumberUtils.toDouble(need._2().strip());
+      if (need._1().endsWith(".amount") && each > 0 && !master().isLocal()) {
+        double has = number("spark.executor.resource." + need._1(), Integer.MAX_VALUE);
+        slots = (int) Math.min(slots, each < 1 ? has * Math.floor(1 / each) : has / each);
+      }
+    }
+    return slots;
+  }
+
+  private int slotsOf(int cores) {
     return (int) (cores / coresPerTask() + 1e-9);
+  }
+
+  /** Tells whether shuffled data goes from executor to executor, and not through a service. */
+  public boolean shufflesBetweenHosts() {
+    return requireNonNullElse(get("spark.shuffle.manager"), "sort")
+        .matches("(?i:(tungsten-)?sort)|.*\\.SortShuffleManager");
+  }
+
+  public boolean retriesFetches() {
+    return number("spark.shuffle.io.maxRetries", 3) > 0;
+  }
+
+  boolean speculates() {
+    return isOn("spark.speculation");
+  }
+
+  /** Spark trims a value, and reads a switch in any letter case. */
+  private boolean isOn(String key) {
+    return Boolean.parseBoolean(conf.get(key, "").strip());
+  }
+
+  private double number(String key, double otherwise) {
+    return NumberUtils.toDouble(conf.get(key, "").strip(), otherwise);
   }
 
   /** Returns the executors that YARN or Kubernetes is asked for at the start. */
   int instances() {
     return !isElastic() && (master().isYarn() || master().isKubernetes())
-        ? conf.getInt("spark.executor.instances", 2)
+        ? (int) number("spark.executor.instances", 2)
         : 0;
   }
 
@@ -146,7 +190,7 @@ public final class SparkSettings {
 
   /** Spark 4.3 allows a fraction. */
   private double coresPerTask() {
-    return Math.max(1e-3, conf.getDouble("spark.task.cpus", 1));
+    return Math.max(1e-3, number("spark.task.cpus", 1));
   }
 
   /** Explains, where it applies, why fewer cores count than there are. */

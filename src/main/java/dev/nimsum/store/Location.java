@@ -25,7 +25,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 
 /** A file or folder on any Hadoop file system. A file is only ever written whole. */
 public final class Location {
-  private static final int MAX_BYTES = 64 << 20;
+  private static final int MAX_BYTES = 256 << 20;
 
   private final FileSystem fs;
   private final Path path;

@@ -26,7 +26,7 @@ final class OlderFormats {
   }
 
   private static void upgradeCheck(ObjectNode check) {
-    addEmptyLists(check, "withheld", "findings");
+    addEmptyLists(check, "withheld", "findings", "controls");
     if (!check.hasNonNull("tests")) {
       check
           .putArray("tests")
@@ -36,8 +36,16 @@ final class OlderFormats {
           .set("tolerance", check.get("tolerance"));
     }
     for (JsonNode one : check.path("hosts")) {
-      if (one instanceof ObjectNode host && !host.hasNonNull("tests")) {
-        addIntegerTest(host);
+      if (one instanceof ObjectNode host) {
+        if (!host.hasNonNull("tests")) {
+          addIntegerTest(host);
+        }
+        if (!host.hasNonNull("counters")) {
+          host.putObject("counters");
+          host.get("tests")
+              .fields()
+              .forEachRemaining(test -> addMeasurement(test.getKey(), test.getValue(), host));
+        }
       }
     }
   }
@@ -63,5 +71,28 @@ final class OlderFormats {
 
   private static void addEmptyLists(ObjectNode object, String... names) {
     Stream.of(names).filter(name -> !object.hasNonNull(name)).forEach(object::putArray);
+  }
+
+  /** A test once had a single rate, on hardware that was not recorded. */
+  private static void addMeasurement(String name, JsonNode stored, JsonNode host) {
+    if (stored instanceof ObjectNode test) {
+      addEmptyLists(test, "measurements", "byProcessor");
+      boolean onEachCore = !name.matches("disk|network");
+      double rate = test.path("rate").asDouble();
+      if (rate > 0) {
+        ObjectNode rating =
+            test.putArray("measurements")
+                .addObject()
+                .put("rate", rate)
+                .put("failed", test.path("outcome").asText().equals("failed"));
+        rating
+            .putObject("subject")
+            .put("part", "")
+            .put("hardware", "")
+            .put("size", "")
+            .put("load", onEachCore ? Math.max(1, host.path("cores").asInt()) : 1)
+            .put("role", onEachCore && test.path("seconds").asDouble() < 2 ? "shown" : "whole");
+      }
+    }
   }
 }

@@ -31,8 +31,6 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** A check on a context that someone else owns. */
 class CheckJobTest extends SparkTest {
@@ -41,7 +39,7 @@ class CheckJobTest extends SparkTest {
   private record Trivial(boolean fails) implements CoreWorkload {
     @Override
     public TestSpec spec() {
-      return new TestSpec("trivial", "naps", TestSpec.Subject.CORE, 0);
+      return new TestSpec("trivial", "naps", 0, 2, List.of());
     }
 
     @Override
@@ -66,32 +64,6 @@ class CheckJobTest extends SparkTest {
     public void warmUp(Plan plan, Runnable heartbeat) {}
   }
 
-  /** Is right, and slow until it is given the longer tasks of a repeat. */
-  private record Dipping() implements CoreWorkload {
-    @Override
-    public TestSpec spec() {
-      return new TestSpec("dipping", "naps", TestSpec.Subject.CORE, 0);
-    }
-
-    @Override
-    public Load start(Plan plan, long seed, double seconds) {
-      return naps(seconds < 1 ? 100 : 1);
-    }
-
-    @Override
-    public Optional<Mismatch> compare(long seed, long steps, long[] answer) {
-      return Optional.empty();
-    }
-
-    @Override
-    public double workInAStep() {
-      return 1e6;
-    }
-
-    @Override
-    public void warmUp(Plan plan, Runnable heartbeat) {}
-  }
-
   private static CoreWorkload.Load naps(long millis) {
     return new CoreWorkload.Load() {
       @Override
@@ -110,27 +82,24 @@ class CheckJobTest extends SparkTest {
   }
 
   private CheckResult run(int minHosts, Workload... tests) throws Exception {
-    return run(minHosts, Map.of(), tests);
-  }
 
-  private CheckResult run(int minHosts, Map<String, Double> floors, Workload... tests)
-      throws Exception {
     Plan plan =
         new Plan("id", List.of(tests), Duration.ofSeconds(2), 70 << 20, KernelChoice.AUTO, null);
     Criteria criteria =
         new Criteria(
             plan.specs(),
             0.2,
-            floors,
+            Map.of(),
             List.of(),
             minHosts,
             1,
             new DrainPolicy(DrainPolicy.Limit.NONE, DrainPolicy.Naming.SPARK),
+            false,
             false);
     return run(
         settings ->
             new CheckJob(
-                new CheckRequest(plan, List.of(), criteria, null, null),
+                new CheckRequest(plan, List.of(), false, criteria, null, null),
                 new ResultStore<>(null, CheckResult::read, Map.of()),
                 settings,
                 SILENT));
@@ -154,14 +123,6 @@ class CheckJobTest extends SparkTest {
     assertThat(run(1, new Trivial(true)).hosts())
         .singleElement()
         .returns(List.of(Problem.FAILING), HostReport::problems);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"3e7, HEALTHY", "1e12, UNHEALTHY"})
-  void aHostThatSeemsSlowIsMeasuredAgain(double floor, Health verdict) throws Exception {
-    CheckResult check = run(1, Map.of("dipping", floor), new Dipping());
-    assertThat(check.verdict()).isEqualTo(verdict);
-    assertThat(check.hosts().get(0).tests().get("dipping").seconds()).isGreaterThan(4);
   }
 
   @Test

@@ -27,11 +27,11 @@ class RosterTest {
           Set.of("10.9.0.1"));
 
   private static Roster roster(String names) {
-    return new Roster(List.of(names.split(" ")), name -> DNS.getOrDefault(name, Set.of()));
+    return new Roster(List.of(names.split(" ")), false, name -> DNS.getOrDefault(name, Set.of()));
   }
 
   private static List<String> attendance(Roster roster, Worker... workers) {
-    roster.close(false, Optional.of(List.of(workers)).filter(all -> !all.isEmpty()));
+    roster.close(Optional.of(List.of(workers)).filter(all -> !all.isEmpty()));
     return roster.attendance(true).hosts().stream().map(RosterTest::describe).toList();
   }
 

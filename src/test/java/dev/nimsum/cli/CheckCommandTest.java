@@ -31,7 +31,7 @@ class CheckCommandTest {
     assertThat(first.field("/verdict")).isEqualTo("healthy");
     assertThat(folder.resolve("first/drain.txt")).isEmptyFile();
     assertThat(folder.resolve("first/metrics.prom")).content().contains("test=\"memory\"");
-    assertThat(folder.resolve("seen.jsonl")).content().contains("\"seen\":\"sample\"");
+    assertThat(folder.resolve("seen.jsonl")).content().contains("\"seen\":\"measurement\"");
     run("check --record DIR/seen.jsonl").expect(2);
     assertThat(run("verify DIR/first").expect(0).out()).startsWith("Healthy: 1 host");
 
@@ -93,6 +93,8 @@ class CheckCommandTest {
 --max-drain 150% | not a percentage
 --drain-as mine | expected one of
 --hosts node[01-03,07] | write each out in full
+          --hosts 192.0.2.1 | cannot reach 192.0.2.1
+          --only 192.0.2.1 | cannot reach 192.0.2.1
 """)
   void badOptionsAreRefusedWithTheirCause(String options, String cause) {
     assertThat(run("check " + options).expect(2).err()).contains(cause);

@@ -238,4 +238,23 @@ class CountJobTest extends SparkTest {
     assertThat(result.verdict()).isEqualTo(Verdict.MISMATCH);
     assertThat(result.totals().tested()).isEqualTo(1 << 18);
   }
+
+  @Test
+  void aDrillThatTheLedgerLeftNothingForDoesNotPass(@TempDir Path folder) throws Exception {
+    resume(folder, 20, 4, null);
+    FakeSpark spark = FakeSpark.of(1, 1);
+    assertThat(
+            run(
+                    new CountRequest(
+                        "id",
+                        Range.ofExponent(20),
+                        SCAN,
+                        null,
+                        1,
+                        Fault.OFF_BY_ONE,
+                        spark.settings().locate(folder.toString())),
+                    spark)
+                .verdict())
+        .isEqualTo(Verdict.INCOMPLETE);
+  }
 }

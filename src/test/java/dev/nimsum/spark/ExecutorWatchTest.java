@@ -38,6 +38,8 @@ class ExecutorWatchTest {
           The API gave the following brief reason: Evicted | LET_GO
           Executor heartbeat timed out after 130000 ms | LOST
           Command exited with code 137 | LOST
+          Container container_1 on host: preemptible-7.example.com. Exit status: 137 | LOST
+          Lost the worker on a.preempted.example.com | LOST
           """)
   void anExecutorIsLostUnlessSparkLetItGo(String reason, Incident.Type type) {
     watch.added(new Executor("1", "a", 2));

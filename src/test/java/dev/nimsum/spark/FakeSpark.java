@@ -165,7 +165,7 @@ public class FakeSpark implements Spark, Clock {
   }
 
   public Cluster cluster() {
-    return new Cluster(this, true, Duration.ofSeconds(120), new Monitor() {});
+    return new Cluster(this, true, Duration.ofMinutes(2), new Monitor() {});
   }
 
   public Executor add(String host, int slots) {
@@ -347,6 +347,9 @@ public class FakeSpark implements Spark, Clock {
   public void requestExecutors(int total, List<String> hosts) {
     throw new AssertionError("a borrowed cluster was asked to grow");
   }
+
+  @Override
+  public void release(List<Executor> unwanted) {}
 
   @Override
   public Optional<List<Worker>> workers() {

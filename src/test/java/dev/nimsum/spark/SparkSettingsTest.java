@@ -2,11 +2,55 @@ package dev.nimsum.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SparkSettingsTest {
   @Test
   void aTaskMayTakePartOfACore() {
-    assertThat(new FakeSpark().with("spark.task.cpus", "0.5").settings().slotsOf(2)).isEqualTo(4);
+    assertThat(new FakeSpark().with("spark.task.cpus", "0.5").settings().slotsOfExecutor(2))
+        .isEqualTo(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 2, 2", "0.25, 2, 8", "0.1, 4, 16"})
+  void acceleratorsLimitTheSlots(String eachTask, String eachExecutor, int slots) {
+    assertThat(
+            new FakeSpark()
+                .with("spark.task.resource.gpu.amount", eachTask)
+                .with("spark.executor.resource.gpu.amount", eachExecutor)
+                .settings()
+                .slotsOfExecutor(16))
+        .isEqualTo(slots);
+  }
+
+  @Test
+  void settingsAreReadAsSparkReadsThem() {
+    SparkSettings settings =
+        new FakeSpark()
+            .with("spark.shuffle.manager", "SORT")
+            .with("spark.shuffle.io.maxRetries", " 00")
+            .with("spark.speculation", "TRUE ")
+            .settings();
+    assertThat(
+            List.of(
+                settings.shufflesBetweenHosts(), settings.retriesFetches(), settings.speculates()))
+        .containsExactly(true, false, true);
+  }
+
+  @Test
+  void aCheckAsksForNoMoreThanItNeeds() {
+    FakeSpark elastic = new FakeSpark().with("spark.dynamicAllocation.enabled", "true");
+    Demand check = new Demand(1, 5, true);
+    assertThat(elastic.settings().meeting(check).isElastic()).isFalse();
+    assertThat(
+            elastic
+                .with("spark.master", "yarn")
+                .settings()
+                .meeting(check)
+                .get("spark.dynamicAllocation.minExecutors"))
+        .isEqualTo("5");
   }
 }

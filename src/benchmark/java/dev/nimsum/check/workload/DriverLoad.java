@@ -6,6 +6,7 @@ import dev.nimsum.cli.Main;
 import dev.nimsum.count.CountTask;
 import dev.nimsum.count.FakeCores;
 import dev.nimsum.count.Tally;
+import dev.nimsum.spark.Cost;
 import dev.nimsum.spark.Spark;
 import dev.nimsum.spark.Task;
 import dev.nimsum.store.Json;
@@ -17,6 +18,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A real count or burn-in on Spark's real scheduler, with tasks that sleep. Takes count or check,
@@ -37,7 +39,25 @@ final class DriverLoad {
         tallies.forEach(one -> SimulatedCluster.sleep(one.cost().seconds()));
         return tallies;
       }
-      return real.run(context);
+      if (real instanceof BurnInTask task) {
+        SimulatedCluster.sleep(task.seconds());
+        long steps =
+            (long) (task.seconds() * RATE * SimulatedCluster.speed() / task.test().workInAStep());
+        return new BurnInTask.Done(
+            steps,
+            FleetMachines.rightAnswer(task, steps).toList(),
+            new Cost(
+                task.seconds(),
+                task.seconds(),
+                0,
+                0,
+                0,
+                IntStream.range(0, SimulatedCluster.CORES_EACH).boxed().toList()),
+            task.seconds(),
+            List.of(),
+            null);
+      }
+      return real instanceof WarmUp ? true : real.run(context);
     }
   }
 
@@ -48,7 +68,7 @@ final class DriverLoad {
     String line =
         args[0].equals("count")
             ? "count --to " + (long) (RATE * cores * seconds) + " --ledger "
-            : "check --tests integer,float,memory --duration " + seconds + " --output ";
+            : "check --tests integer,float --duration " + seconds + " --output ";
     StringWriter out = new StringWriter();
     try (Spark spark = SimulatedCluster.start(cores)) {
       Main.runOn(

@@ -1,5 +1,11 @@
 package dev.nimsum.check.verdict;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
+import dev.nimsum.check.verdict.Observation.Measurement;
+import dev.nimsum.check.verdict.TestReport.Rating;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -7,14 +13,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The hosts of an earlier check, found by any of their names. */
 final class Baseline {
   private final List<HostReport> hosts;
   private final Map<String, HostReport> byName = new HashMap<>();
-  private final Map<List<String>, Double> medianByTestAndCpu = new HashMap<>();
+  private final Map<List<Object>, Optional<Rating>> medians = new HashMap<>();
 
   Baseline(List<HostReport> hosts) {
     this.hosts = hosts;
@@ -29,36 +34,44 @@ final class Baseline {
         .findFirst();
   }
 
-  /** Returns a host's earlier rate, or with another CPU or none the median for its own; or NaN. */
-  double rateOf(HostCase host, TestSpec test) {
-    String cpu = host.cpu();
+  /** Returns the host's own earlier rate on that hardware, or else the median of hosts like it. */
+  Optional<Rating> rateOf(HostCase host, Measurement now) {
+    Subject subject = now.subject();
+    Comparator<Rating> slowestFirst =
+        comparingDouble(one -> subject.expected(one.subject(), one.rate()));
     return find(host)
-        .filter(earlier -> cpu.equals(cpuOf(earlier)))
-        .map(earlier -> soundRate(earlier, test))
-        .filter(rate -> rate > 0)
-        .orElseGet(
+        .flatMap(
+            earlier ->
+                ratings(earlier, now.test())
+                    // A check that did not record the hardware has only the CPU's name to go by.
+                    .filter(
+                        one ->
+                            one.subject().hardware().isEmpty()
+                                ? cpuOf(earlier).equals(requireNonNull(host.seen().facts).cpu())
+                                : one.subject().hardware().equals(subject.hardware()))
+                    .min(
+                        Comparator.<Rating, Boolean>comparing(
+                                one -> !one.subject().part().equals(subject.part()))
+                            .thenComparing(slowestFirst)))
+        .or(
             () ->
-                medianByTestAndCpu.computeIfAbsent(
-                    List.of(test.test(), cpu),
-                    unused ->
-                        StatUtils.percentile(
-                            hosts.stream()
-                                .filter(one -> cpu.equals(cpuOf(one)))
-                                .mapToDouble(one -> soundRate(one, test))
-                                .filter(rate -> rate > 0)
-                                .toArray(),
-                            50)));
+                medians.computeIfAbsent(
+                    List.of(now.test(), subject.kind(), subject.load()),
+                    unused -> {
+                      List<Rating> alike =
+                          hosts.stream()
+                              .flatMap(one -> ratings(one, now.test()))
+                              .filter(one -> one.subject().kind().equals(subject.kind()))
+                              .sorted(slowestFirst)
+                              .toList();
+                      return alike.stream().skip(Math.max(0, alike.size() - 1) / 2).findFirst();
+                    }));
   }
 
-  /** Returns 0 if too little stands behind the rate. */
-  static double soundRate(HostReport host, TestSpec test) {
-    TestReport report = host.tests().get(test.test());
-    if (report == null || !test.isBurnIn()) {
-      return report == null ? 0 : report.rate();
-    }
-    return report.seconds() < TestJudge.FEWEST_SECONDS
-        ? 0
-        : report.rate() * HostReport.crowding(host.cores(), host.cpus().size(), host.facts());
+  static Stream<Rating> ratings(HostReport host, String test) {
+    return Stream.ofNullable(host.tests().get(test))
+        .flatMap(report -> report.measurements().stream())
+        .filter(one -> one.subject().role() == Subject.Role.WHOLE);
   }
 
   private static String cpuOf(HostReport host) {

@@ -10,7 +10,10 @@ import dev.nimsum.store.Kind;
 import dev.nimsum.store.MayBeAbsent;
 import dev.nimsum.store.Result;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The outcome of a check, printed and stored as one flat object. docs/check.md explains it. */
@@ -46,6 +49,7 @@ public record CheckResult(
   public record Details(
       double seconds,
       List<HostReport> hosts,
+      List<String> controls,
       List<Link> links,
       @MayBeAbsent @Nullable Traffic shuffle,
       long mismatchCount,
@@ -73,8 +77,7 @@ public record CheckResult(
     Status status = Json.bind(tree, Status.class);
     Details seen = Json.bind(tree, Details.class);
     if (status.verdict != seen.verdict(status.error)
-        || status.drain.size() + status.withheld.size()
-            != seen.hosts.stream().filter(host -> !host.fit()).count()
+        || !namesTheUnfit(ListUtils.union(status.drain, status.withheld), seen.hosts)
         || seen.hosts.stream().anyMatch(host -> host.problems().size() != host.causes().size())) {
       throw new IOException("its hosts do not bear out its verdict");
     }
@@ -104,5 +107,13 @@ public record CheckResult(
 
   public List<HostReport> hosts() {
     return details.hosts;
+  }
+
+  private static boolean namesTheUnfit(List<String> names, List<HostReport> hosts) {
+    List<HostReport> unfit = hosts.stream().filter(host -> !host.fit()).toList();
+    Set<String> named = new HashSet<>(names);
+    return names.size() == unfit.size()
+        && unfit.stream()
+            .allMatch(host -> named.contains(host.host()) || named.contains(host.listedAs()));
   }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
  * @param tolerance the share by which a host may be slower than its peers or its baseline
  * @param minRates floors, by test
  * @param slowDrill whether a host idles on purpose, which a lone host has no peer to show
+ * @param needsEverySpeed whether a host that is unjudged in some test cannot pass
  */
 public record Criteria(
     List<TestSpec> tests,
@@ -18,7 +19,8 @@ public record Criteria(
     int minHosts,
     int minCores,
     DrainPolicy drain,
-    boolean slowDrill) {
+    boolean slowDrill,
+    boolean needsEverySpeed) {
 
   double toleranceOf(TestSpec test) {
     return Math.max(tolerance, test.noise());

@@ -1,15 +1,11 @@
 package dev.nimsum.check.verdict;
 
-import static dev.nimsum.base.Figures.lowerCase;
 import static dev.nimsum.base.Figures.plural;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.joining;
 
-import dev.nimsum.count.Problem;
-import java.util.ArrayList;
-import java.util.EnumSet;
+import dev.nimsum.base.Figures;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** Decides which unfit hosts are drained: blame needs a control, and the operator sets a limit. */
@@ -32,39 +28,43 @@ public record DrainPolicy(Limit limit, Naming naming) {
 
   record Decision(List<String> drain, List<String> withheld, List<String> findings) {}
 
+  /** Controls count among the hosts, and are on neither list. */
   Decision decide(List<HostCase> cases) {
-    List<HostCase> unfit = cases.stream().filter(host -> !host.problems().isEmpty()).toList();
+    List<HostCase> allUnfit = cases.stream().filter(host -> !host.problems().isEmpty()).toList();
+    List<HostCase> unfit = allUnfit.stream().filter(host -> !host.attendee().control()).toList();
     long known =
         cases.stream().filter(host -> host.hasWorked() || !host.problems().isEmpty()).count();
-    List<String> findings = new ArrayList<>();
-    Set<Problem> shared = EnumSet.noneOf(Problem.class);
-    for (Problem problem : Problem.values()) {
-      long count = unfit.stream().filter(host -> host.problems().contains(problem)).count();
-      if (count > 1 && 2 * count > known) {
-        shared.add(problem);
-        findings.add(
-            "%d of %d hosts are %s, which points to the cluster rather than to them"
-                .formatted(count, known, lowerCase(problem)));
-      }
-    }
-    boolean noControl = known > 1 && cases.stream().noneMatch(HostCase::hasWorked);
-    Set<HostCase> drain =
-        unfit.stream()
-            .filter(host -> !noControl && !shared.containsAll(host.ownProblems()))
-            .collect(toSet());
-    if (findings.isEmpty() && drain.size() < unfit.size()) {
-      findings.add(
-          "%s fell short, but no other did much better, which points to the cluster"
-              .formatted(plural(unfit.size() - drain.size(), "host")));
-    }
-    if (drain.size() > limit.of(cases.size())) {
-      findings.add(
+    long atFault = unfit.stream().filter(HostCase::isAtFault).count();
+    String brake = null;
+    if (allUnfit.size() > 1 && 2L * allUnfit.size() > known) {
+      brake =
+          "%d of %d hosts are %s, which points to the cluster rather than to them"
+              .formatted(
+                  allUnfit.size(),
+                  known,
+                  allUnfit.stream()
+                      .flatMap(host -> host.problems().stream())
+                      .distinct()
+                      .sorted()
+                      .map(Figures::lowerCase)
+                      .collect(joining(" or ")));
+    } else if (atFault > limit.of(cases.size())) {
+      brake =
           "%d of %d hosts would be drained, which is past the limit of %d"
-              .formatted(drain.size(), cases.size(), limit.of(cases.size())));
-      drain.clear();
+              .formatted(atFault, cases.size(), limit.of(cases.size()));
     }
+    boolean free = brake == null;
+    List<String> withheld = names(unfit, host -> !(free && host.isAtFault()));
     return new Decision(
-        names(unfit, drain::contains), names(unfit, host -> !drain.contains(host)), findings);
+        names(unfit, host -> free && host.isAtFault()),
+        withheld,
+        withheld.isEmpty()
+            ? List.of()
+            : List.of(
+                requireNonNullElse(
+                    brake,
+                    plural(withheld.size(), "host")
+                        + " fell short, but no other did much better, which points to the cluster")));
   }
 
   private List<String> names(List<HostCase> hosts, Predicate<HostCase> chosen) {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.nimsum.count.Findings;
 import dev.nimsum.count.Mismatch;
 import dev.nimsum.spark.Machine;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,46 +19,40 @@ import java.util.stream.Stream;
 /** Sums up observations as they come. Its size follows the hosts, and not the time. */
 public final class Evidence implements Consumer<Observation> {
   private final Map<String, HostEvidence> hosts = new TreeMap<>();
-  final Map<String, Observation.Phase> phases = new HashMap<>();
-  final LinkEvidence links = new LinkEvidence();
   final Findings wrongAnswers = new Findings();
+
+  /** One transfer for each link: its worst. */
+  final Map<List<String>, Observation.Transfer> links = new LinkedHashMap<>();
 
   /** The hosts that each note is about. */
   final Map<String, SortedSet<String>> notes = new LinkedHashMap<>();
 
   List<Observation.Attendee> attendees = List.of();
-  double burnInSeconds;
-  private Observation.Phase phase = new Observation.Phase("", 0, 0, 0);
-
-  /** The time during which answers kept coming from anyone: the control for a host's silence. */
-  private double answeringSeconds;
+  Observation.Totals totals = new Observation.Totals(0, null);
 
   @Override
   public void accept(Observation seen) {
-    if (seen instanceof Observation.Sample sample) {
-      // Hosts are a control for each other's time only while all of them work.
-      if (!sample.repeat() && phases.getOrDefault(sample.test(), phase).seconds() > 0) {
-        answeringSeconds +=
-            Math.min(Math.max(0, sample.at() - burnInSeconds), 2 * phase.taskSeconds());
-        burnInSeconds = Math.max(burnInSeconds, sample.at());
-        host(sample.host()).addAnswer(sample, answeringSeconds, phase.taskSeconds());
-      }
-      host(sample.host())
-          .test(sample.test())
-          .add(sample, phases.getOrDefault(sample.test(), phase));
+    if (seen instanceof Observation.Measurement measurement) {
+      host(measurement.host()).test(measurement.test()).add(measurement);
+    } else if (seen instanceof Observation.Coverage coverage) {
+      host(coverage.host()).test(coverage.test()).coverage = coverage;
+    } else if (seen instanceof Observation.Counters counters) {
+      host(counters.host()).counters.putAll(counters.growth());
     } else if (seen instanceof Observation.Arrival arrival) {
-      host(arrival.machine().host()).add(arrival, answeringSeconds);
+      host(arrival.machine().host()).add(arrival);
     } else if (seen instanceof Observation.Event event) {
-      host(event.incident().executor().host()).add(event, phase.test());
+      host(event.incident().executor().host()).add(event);
     } else if (seen instanceof Observation.Wrong wrong) {
       add(wrong);
     } else if (seen instanceof Observation.Failure failure) {
-      host(failure.host()).test(failure.test()).add(failure);
+      host(failure.host()).test(failure.test()).failures.putIfAbsent(failure.cause(), failure.at());
     } else if (seen instanceof Observation.Transfer transfer) {
-      links.add(transfer);
-    } else if (seen instanceof Observation.Phase next) {
-      phase = next;
-      phases.putIfAbsent(next.test(), next);
+      links.merge(
+          List.of(transfer.from(), transfer.to()),
+          transfer,
+          (was, now) -> was.wrong() == null && (was.sound() || now.wrong() != null) ? now : was);
+    } else if (seen instanceof Observation.Totals soFar) {
+      totals = soFar;
     } else if (seen instanceof Observation.Note note) {
       notes
           .computeIfAbsent(note.text(), text -> new TreeSet<>())

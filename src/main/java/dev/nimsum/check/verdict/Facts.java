@@ -1,6 +1,7 @@
 package dev.nimsum.check.verdict;
 
 import static dev.nimsum.base.Figures.metric;
+import static dev.nimsum.base.Figures.plural;
 import static dev.nimsum.base.Figures.threeDigits;
 
 import dev.nimsum.store.MayBeAbsent;
@@ -10,11 +11,13 @@ import java.math.MathContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a host says of itself, as an executor sees it.
+ * What a host says of itself, as an executor sees it. What the system does not tell is null.
  *
+ * @param processors those that the executor may use
  * @param cpuQuota the processors' worth that its control group allows, or null for no limit
  * @param clockOffsetSeconds the least by which its clock is ahead of the driver's, or behind it
  */
@@ -28,7 +31,8 @@ public record Facts(
     long openFileLimit,
     @MayBeAbsent @Nullable Double cpuQuota,
     List<String> localDirectories,
-    double clockOffsetSeconds)
+    double clockOffsetSeconds,
+    @MayBeAbsent @Nullable Hardware hardware)
     implements Serializable {
 
   public Facts withClockOffset(double seconds) {
@@ -42,7 +46,42 @@ public record Facts(
         openFileLimit,
         cpuQuota,
         localDirectories,
-        seconds);
+        seconds,
+        hardware);
+  }
+
+  /** Names the processors' kind. A cloud may give several generations one name. */
+  public String cpuKind() {
+    return hardware == null
+        ? cpu
+        : StringUtils.normalizeSpace(
+            cpu + " " + hardware.cpuId() + (hardware.virtual() ? " " + hardware.product() : ""));
+  }
+
+  /** Says how much of them, and of memory, the host has. */
+  public String size() {
+    int online = hardware == null || hardware.online() == 0 ? processors : hardware.online();
+    return (online == processors ? "" : processors + " of ")
+        + plural(online, "processor")
+        + ", "
+        + ram();
+  }
+
+  /**
+   * Names a disk's or a card's kind. In a cloud, or where its model is hidden, the machine decides.
+   */
+  public String kindOf(String model) {
+    return model.isEmpty() || hardware == null || hardware.virtual()
+        ? (model + " in " + cpuKind() + ", " + size()).strip()
+        : model;
+  }
+
+  public String cardKind() {
+    return kindOf(hardware == null || hardware.card() == null ? "" : hardware.card().model());
+  }
+
+  public String ram() {
+    return roughly(ramBytes);
   }
 
   /** Returns each fact in words, coarse enough that hosts which are alike read the same. */
@@ -50,7 +89,7 @@ public record Facts(
     Map<String, String> words = new LinkedHashMap<>();
     words.put("CPU", cpu);
     words.put("processors", String.valueOf(processors));
-    words.put("RAM", roughly(ramBytes));
+    words.put("RAM", ram());
     words.put("heap", roughly(heapBytes));
     words.put("JVM", jvm);
     words.put("OS", os);
@@ -61,10 +100,20 @@ public record Facts(
     words.put(
         "clock",
         Math.abs(clockOffsetSeconds) < 1 ? "in step" : clockOffsetSeconds > 0 ? "ahead" : "behind");
+    if (hardware != null) {
+      words.put("CPU id", StringUtils.defaultIfEmpty(hardware.cpuId(), "unknown"));
+      Hardware.Card card = hardware.card();
+      words.put(
+          "card speed",
+          card == null || card.megabits() <= 0
+              ? "unknown"
+              : metric(card.megabits() * 1e6, "bit/s"));
+    }
     return words;
   }
 
   private static String roughly(long bytes) {
-    return metric(new BigDecimal(bytes, new MathContext(2)).doubleValue(), "B");
+    return metric(new BigDecimal(bytes, new MathContext(2)).doubleValue(), "B")
+        .replaceFirst("(\\.[1-9])0 |\\.0+ ", "$1 ");
   }
 }

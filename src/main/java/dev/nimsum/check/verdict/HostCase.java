@@ -3,10 +3,8 @@ package dev.nimsum.check.verdict;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.check.verdict.TestReport.Outcome;
 import dev.nimsum.count.Problem;
-import dev.nimsum.spark.Machine;
-import java.util.EnumSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,17 +14,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.apache.commons.math3.util.Precision;
 import org.jspecify.annotations.Nullable;
 
 /** One host's case while it is being judged. */
 final class HostCase {
+  /** What is worth a word, and makes it no less fit. */
+  final List<String> remarks = new ArrayList<>();
+
   private final Observation.Attendee attendee;
   private final HostEvidence seen;
   private final SortedMap<Problem, Set<String>> causes = new TreeMap<>();
-  private final Set<Problem> ownProblems = EnumSet.noneOf(Problem.class);
   private final Map<String, Set<String>> causesByTest = new HashMap<>();
   private final Map<String, TestReport> tests = new LinkedHashMap<>();
+  private boolean atFault;
   private @Nullable String gap;
 
   /** Opens the case with the problems that belong to no one test. */
@@ -47,9 +47,7 @@ final class HostCase {
   void addProblem(String test, Problem problem, String cause, boolean own) {
     causes.computeIfAbsent(problem, unused -> new LinkedHashSet<>()).add(cause);
     causesByTest.computeIfAbsent(test, unused -> new LinkedHashSet<>()).add(cause);
-    if (own) {
-      ownProblems.add(problem);
-    }
+    atFault |= own;
   }
 
   /** Notes why the host cannot pass, though nothing shows that it is broken. */
@@ -57,20 +55,9 @@ final class HostCase {
     gap = requireNonNullElse(gap, why);
   }
 
-  /** Closes a test. Any addProblem in it outweighs the report's outcome. */
+  /** Closes a test. Any problem in it outweighs the report's outcome. */
   void conclude(String test, TestReport report) {
-    Set<String> failures = causesByTest.get(test);
-    tests.put(
-        test,
-        failures == null
-            ? report
-            : new TestReport(
-                Outcome.FAILED,
-                String.join("; ", failures),
-                report.rate(),
-                report.reference(),
-                report.seconds(),
-                report.parts()));
+    tests.put(test, report);
   }
 
   Observation.Attendee attendee() {
@@ -85,16 +72,16 @@ final class HostCase {
     return seen;
   }
 
-  String cpu() {
-    return seen.machine == null ? "" : seen.machine.cpu();
-  }
-
   Set<Problem> problems() {
     return causes.keySet();
   }
 
-  Set<Problem> ownProblems() {
-    return ownProblems;
+  boolean isAtFault() {
+    return atFault;
+  }
+
+  boolean hasFailed(String test) {
+    return causesByTest.containsKey(test);
   }
 
   /** Returns why a host without a problem still does not pass, if that is so. */
@@ -107,33 +94,35 @@ final class HostCase {
   }
 
   HostReport report() {
-    TestEvidence first = seen.test(HostReport.FIRST_TEST);
-    TestReport report = tests.get(HostReport.FIRST_TEST);
-    Machine machine = seen.machine;
-    HostReport.Measured measured =
-        machine == null || report == null || first.tasks == 0
-            ? null
-            : new HostReport.Measured(
-                machine.cpu(),
-                machine.kernel()
-                    + (machine.vectorBits() > 0 ? " " + machine.vectorBits() : "")
-                    + (first.isBoxed() ? " boxed on " + name() : ""),
-                first.tasks,
-                report.seconds(),
-                Precision.round(first.per(first.cpuSeconds), 3),
-                Precision.round(first.per(first.gcSeconds), 3),
-                first.timeline());
+    Map<String, TestReport> reports = new LinkedHashMap<>(tests);
+    causesByTest.forEach(
+        (test, failures) ->
+            reports.computeIfPresent(
+                test,
+                (name, was) ->
+                    new TestReport(
+                        TestReport.Outcome.FAILED,
+                        String.join("; ", failures),
+                        was.rate(),
+                        was.reference(),
+                        was.seconds(),
+                        was.parts(),
+                        was.measurements(),
+                        was.byProcessor())));
+    TestReport first = tests.get(HostReport.FIRST_TEST);
+    Observation.Coverage coverage = seen.test(HostReport.FIRST_TEST).coverage;
     return new HostReport(
         name(),
         attendee.listedAs(),
         List.copyOf(causes.keySet()),
         causes.values().stream().map(all -> String.join("; ", all)).toList(),
         seen.cores,
-        List.copyOf(seen.cpus),
-        report == null ? 0 : report.rate(),
-        report == null ? null : report.reference(),
-        measured,
-        tests,
-        seen.facts);
+        seen.cpus(),
+        first == null ? 0 : first.rate(),
+        first == null ? null : first.reference(),
+        coverage == null ? null : coverage.measured(),
+        reports,
+        seen.facts,
+        new TreeMap<>(seen.counters));
   }
 }

@@ -2,103 +2,103 @@ package dev.nimsum.check.verdict;
 
 import static dev.nimsum.base.Figures.duration;
 
+import dev.nimsum.check.verdict.Observation.Measurement;
 import dev.nimsum.count.Troubles;
-import dev.nimsum.spark.Executor;
 import dev.nimsum.spark.Incident;
 import dev.nimsum.spark.Machine;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What has been seen of one host. */
 final class HostEvidence {
-  /** Garbage collection and a busy driver explain a silence of two tasks and this much more. */
-  private static final double LONGEST_SILENCE = 8;
 
-  /** An executor that is there, and its last answer by both clocks. */
-  private record Presence(int slots, double at, double answeringSeconds) {}
+  /** What has been seen of it in one test. */
+  static final class InTest {
+    /** A dip of a few seconds cannot account for a measurement of this length. */
+    private static final double STANDS_ALONE_SECONDS = 8;
+
+    final Troubles troubles = new Troubles();
+    final Map<String, Double> failures = new LinkedHashMap<>();
+    final Map<String, Measurement> byPart = new TreeMap<>();
+    private final Set<String> repeated = new HashSet<>();
+    Observation.@Nullable Coverage coverage;
+
+    /** A repeat can outweigh only evidence that is no longer than itself. */
+    void add(Measurement next) {
+      String part = next.subject().part();
+      byPart.merge(
+          part,
+          next,
+          (was, now) ->
+              !now.repeat() || (now.seconds() >= was.seconds() && now.rate() > was.rate())
+                  ? now
+                  : was);
+      if (next.repeat()) {
+        repeated.add(part);
+      }
+    }
+
+    boolean isConfirmed(Measurement one) {
+      return one.seconds() >= STANDS_ALONE_SECONDS || repeated.contains(one.subject().part());
+    }
+  }
 
   final Troubles troubles = new Troubles();
 
   /** The tests that were running when the troubles came. */
   final Set<String> troubledTests = new HashSet<>();
 
-  final SortedSet<Integer> cpus = new TreeSet<>();
+  final Map<String, Double> counters = new TreeMap<>();
   @Nullable Machine machine;
   @Nullable Facts facts;
   @Nullable String letGo;
   int cores;
+  private final Map<String, Integer> slotsByExecutor = new HashMap<>();
+  private final Map<String, InTest> tests = new HashMap<>();
 
-  private final Map<String, Presence> executors = new HashMap<>();
-  private final Map<String, TestEvidence> tests = new HashMap<>();
-  private double offeredCoreSeconds;
-  private double runningSeconds;
-
-  TestEvidence test(String name) {
-    return tests.computeIfAbsent(name, unused -> new TestEvidence());
+  InTest test(String name) {
+    return tests.computeIfAbsent(name, unused -> new InTest());
   }
 
-  void add(Observation.Arrival arrival, double answeringSeconds) {
+  void add(Observation.Arrival arrival) {
     machine = arrival.machine();
     facts = arrival.facts();
-    executors.put(
-        machine.executor(), new Presence(arrival.slots(), arrival.since(), answeringSeconds));
-    cores = Math.max(cores, executors.values().stream().mapToInt(Presence::slots).sum());
+    slotsByExecutor.put(machine.executor(), arrival.slots());
+    cores = Math.max(cores, slotsByExecutor.values().stream().mapToInt(slots -> slots).sum());
   }
 
-  void add(Observation.Event event, String test) {
+  void add(Observation.Event event) {
     Incident incident = event.incident();
     String reason = "%s (%s)".formatted(incident.reason(), moment(event.at()));
     troubles.add(new Incident(incident.executor(), incident.type(), reason));
-    incident.news().ifPresent(news -> troubledTests.add(test));
+    incident.news().ifPresent(news -> troubledTests.add(event.test()));
     if (incident.isDeparture()) {
-      executors.remove(incident.executor().id());
+      slotsByExecutor.remove(incident.executor().id());
     }
     if (incident.type() == Incident.Type.LET_GO) {
       letGo = reason;
     }
   }
 
-  /** Accounts for an executor's time since its last answer in the burn-in. */
-  void addAnswer(Observation.Sample sample, double answeringSeconds, double taskSeconds) {
-    cpus.addAll(sample.cost().cpus());
-    Presence last = executors.get(sample.executor());
-    if (last == null) {
-      return;
-    }
-    executors.put(sample.executor(), new Presence(last.slots, sample.at(), answeringSeconds));
-    offeredCoreSeconds += last.slots * (sample.at() - last.at);
-    runningSeconds += sample.cost().cpuSeconds() + sample.busySeconds() - sample.cost().seconds();
-    double silence = answeringSeconds - last.answeringSeconds;
-    if (silence > LONGEST_SILENCE + 2 * taskSeconds) {
-      add(
-          new Observation.Event(
-              new Incident(
-                  new Executor(sample.executor(), sample.host(), last.slots),
-                  Incident.Type.STUCK,
-                  "it gave no answer for " + duration(silence) + " while others did"),
-              last.at),
-          sample.test());
-    }
+  /** Returns the processors that its tasks were seen on. */
+  List<Integer> cpus() {
+    return tests.values().stream()
+        .flatMap(test -> Stream.ofNullable(test.coverage))
+        .flatMap(one -> one.byProcessor().keySet().stream())
+        .distinct()
+        .sorted()
+        .toList();
   }
 
-  double crowding() {
-    return HostReport.crowding(cores, cpus.size(), facts);
-  }
-
-  /** Returns the share of the burn-in for which its processors ran the tests. */
-  double runningShare() {
-    return offeredCoreSeconds > 0
-        ? Math.min(1, crowding() * runningSeconds / offeredCoreSeconds)
-        : 1;
-  }
-
-  double burnInSeconds() {
-    return offeredCoreSeconds / Math.max(1, cores);
+  double growthOf(Counter counter) {
+    return counters.getOrDefault(counter.key(), 0.0);
   }
 
   static String moment(double at) {

@@ -23,7 +23,8 @@ public record HostReport(
     @MayBeAbsent @Nullable Double reference,
     @MayBeAbsent @Nullable Measured measured,
     Map<String, TestReport> tests,
-    @MayBeAbsent @Nullable Facts facts) {
+    @MayBeAbsent @Nullable Facts facts,
+    Map<String, Double> counters) {
 
   /** The test that {@code rate}, {@code reference} and {@code measured} speak of. */
   public static final String FIRST_TEST = "integer";

@@ -18,7 +18,10 @@ import java.util.Set;
 import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Turns evidence into a verdict. A pass needs evidence, and blame needs a control. */
+/**
+ * Turns evidence into a verdict. A pass needs evidence, blame needs a control, and a control has no
+ * advantage.
+ */
 public final class Judge {
   private final Criteria criteria;
   private final Evidence evidence;
@@ -33,29 +36,32 @@ public final class Judge {
   /** Tells whether an earlier check has a rate that some test could be held against. */
   public static boolean canUse(List<HostReport> baseline, List<TestSpec> tests) {
     return tests.stream()
-        .anyMatch(test -> baseline.stream().anyMatch(host -> Baseline.soundRate(host, test) > 0));
+        .anyMatch(
+            test ->
+                baseline.stream()
+                    .anyMatch(host -> Baseline.ratings(host, test.test()).findAny().isPresent()));
   }
 
-  /** Returns the hosts that a test should measure again. */
-  public Set<String> suspects(TestSpec test) {
-    return new TestJudge(test, criteria, baseline, evidence, cases()).suspects();
+  /** Returns what a test should measure again. */
+  public List<Observation.Measurement> suspects(TestSpec test) {
+    return new TestJudge(test, criteria, baseline, cases(), true).suspects();
   }
 
   /** Judges what has been seen. {@code error} is why the check did not finish, if it did not. */
   public CheckResult judge(
-      Header header,
-      CheckResult.Terms terms,
-      Environment environment,
-      long shuffleBytes,
-      @Nullable String error) {
+      Header header, CheckResult.Terms terms, Environment environment, @Nullable String error) {
     List<HostCase> cases = cases();
-    LinkFaults links = new LinkFaults(evidence.links.transfers());
-    cases.forEach(links::addProblem);
+    LinkFaults links = new LinkFaults(evidence.links.values());
+    cases.forEach(links::addProblems);
     for (TestSpec test : criteria.tests()) {
-      cases.forEach(new TestJudge(test, criteria, baseline, evidence, cases)::judge);
+      cases.forEach(new TestJudge(test, criteria, baseline, cases, error == null)::judge);
     }
+    CounterJudge.judge(cases, criteria.tests());
     DrainPolicy.Decision decision = criteria.drain().decide(cases);
 
+    List<HostCase> judged = cases.stream().filter(host -> !host.attendee().control()).toList();
+    List<String> controls =
+        cases.stream().filter(host -> host.attendee().control()).map(HostCase::name).toList();
     Findings wrongData = new Findings();
     links
         .mismatches(
@@ -64,14 +70,18 @@ public final class Judge {
         .forEach(wrongData::add);
     CheckResult.Details seen =
         new CheckResult.Details(
-            evidence.burnInSeconds,
-            cases.stream().map(HostCase::report).sorted(comparing(HostReport::fit)).toList(),
-            links.badLinks(),
-            traffic(shuffleBytes, cases.size()),
+            evidence.totals.burnInSeconds(),
+            judged.stream().map(HostCase::report).sorted(comparing(HostReport::fit)).toList(),
+            controls,
+            links.badLinks(Set.copyOf(controls)),
+            evidence.totals.traffic(),
             evidence.wrongAnswers.count() + wrongData.count(),
             ListUtils.union(evidence.wrongAnswers.mismatches(), wrongData.mismatches()),
             environment);
-    String why = error != null ? error : whyOpen(cases).orElse(null);
+    String why = error != null ? error : whyOpen(judged).orElse(null);
+    if (why == null && terms.drill() != null && seen.verdict(null) == Health.HEALTHY) {
+      why = "the drill left no trace, so it rehearsed nothing; give it a longer check";
+    }
     Remarks remarks = new Remarks(cases, evidence, baseline);
     return new CheckResult(
         header,
@@ -91,21 +101,6 @@ public final class Judge {
         .sorted(comparing(Observation.Attendee::host))
         .map(one -> new HostCase(one, evidence.host(one.host())))
         .toList();
-  }
-
-  private @Nullable Traffic traffic(long shuffleBytes, int hosts) {
-    return criteria.tests().stream()
-        .filter(test -> test.subject() == TestSpec.Subject.LINKS)
-        .map(
-            test ->
-                evidence.links.traffic(
-                    shuffleBytes,
-                    hosts,
-                    Optional.ofNullable(evidence.phases.get(test.test()))
-                        .map(Observation.Phase::at)
-                        .orElse(0.0)))
-        .findAny()
-        .orElse(null);
   }
 
   /** Says what keeps a finished check from passing, where no host can be blamed for it. */

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.nimsum.count.Mismatch;
 import dev.nimsum.count.Problem;
-import dev.nimsum.spark.Cost;
 import dev.nimsum.spark.Incident;
 import dev.nimsum.spark.Machine;
 import dev.nimsum.store.MayBeAbsent;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +20,13 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(name = "attendance", value = Observation.Attendance.class),
   @JsonSubTypes.Type(name = "arrival", value = Observation.Arrival.class),
   @JsonSubTypes.Type(name = "event", value = Observation.Event.class),
-  @JsonSubTypes.Type(name = "phase", value = Observation.Phase.class),
-  @JsonSubTypes.Type(name = "sample", value = Observation.Sample.class),
+  @JsonSubTypes.Type(name = "measurement", value = Observation.Measurement.class),
+  @JsonSubTypes.Type(name = "coverage", value = Observation.Coverage.class),
+  @JsonSubTypes.Type(name = "counters", value = Observation.Counters.class),
   @JsonSubTypes.Type(name = "wrong", value = Observation.Wrong.class),
   @JsonSubTypes.Type(name = "failure", value = Observation.Failure.class),
   @JsonSubTypes.Type(name = "transfer", value = Observation.Transfer.class),
+  @JsonSubTypes.Type(name = "totals", value = Observation.Totals.class),
   @JsonSubTypes.Type(name = "note", value = Observation.Note.class)
 })
 public sealed interface Observation {
@@ -33,43 +35,71 @@ public sealed interface Observation {
   record Attendance(List<Attendee> hosts) implements Observation {}
 
   /**
-   * {@code absence} says why no executor came, and {@code problem} that this is the host's fault.
+   * {@code absence} says why no executor came, and {@code problem} that this is the host's fault. A
+   * {@code control} only works beside those that are judged.
    */
   record Attendee(
       String host,
       @MayBeAbsent @Nullable String listedAs,
       @MayBeAbsent @Nullable String absence,
-      @MayBeAbsent @Nullable Problem problem) {}
+      @MayBeAbsent @Nullable Problem problem,
+      boolean control) {}
 
-  /** An executor is ready for work, and has been expected to be {@code since} then. */
-  record Arrival(Machine machine, int slots, Facts facts, double since) implements Observation {}
+  /** An executor is ready for work. */
+  record Arrival(Machine machine, int slots, Facts facts) implements Observation {}
 
-  record Event(Incident incident, double at) implements Observation {}
-
-  /**
-   * A test begins, or is returned to. In a burn-in, it is to take {@code seconds} in tasks of
-   * {@code taskSeconds}.
-   */
-  record Phase(String test, double at, double seconds, double taskSeconds) implements Observation {}
+  record Event(String test, Incident incident, double at) implements Observation {}
 
   /**
-   * An executor has done some work.
+   * A rate of one part of a host. It replaces an earlier one of that part, unless it is a repeat.
    *
-   * @param cost that of the work alone
-   * @param busySeconds the task's whole time
-   * @param repeat whether the host was measured again because it seemed slow
+   * @param where says more of the part, for a cause
+   * @param seconds how long it was meant to take
+   * @param leeway below 1 where it needs more than its test's tolerance
    */
-  record Sample(
+  record Measurement(
       String test,
       String host,
-      String executor,
-      double at,
-      double work,
-      Cost cost,
-      double busySeconds,
-      @MayBeAbsent TestReport.@Nullable Part part,
-      boolean repeat)
+      Subject subject,
+      String where,
+      double rate,
+      double seconds,
+      double leeway,
+      boolean repeat,
+      @MayBeAbsent @Nullable Uptime uptime)
       implements Observation {}
+
+  /** The share of so many seconds for which a host's processors ran its tasks. */
+  record Uptime(double share, double seconds) {}
+
+  /**
+   * How much of a test a host has had. It replaces any earlier one.
+   *
+   * @param gap why that is too little for a pass, if it is
+   * @param byProcessor the rate of each that its tasks were seen on, or 0 if it ran too little
+   */
+  record Coverage(
+      String test,
+      String host,
+      double seconds,
+      long answers,
+      List<TestReport.Part> parts,
+      @MayBeAbsent @Nullable String gap,
+      Map<Integer, Double> byProcessor,
+      @MayBeAbsent HostReport.@Nullable Measured measured)
+      implements Observation {
+    public static Coverage of(
+        String test,
+        String host,
+        double seconds,
+        List<TestReport.Part> parts,
+        @Nullable String gap) {
+      return new Coverage(test, host, seconds, parts.size(), parts, gap, Map.of(), null);
+    }
+  }
+
+  /** How much some of a host's {@link Counter}s have grown. */
+  record Counters(String host, Map<String, Double> growth) implements Observation {}
 
   /** A host gave a wrong answer. The same one is seen again once it has a rerun. */
   record Wrong(String test, Mismatch mismatch) implements Observation {}
@@ -77,23 +107,23 @@ public sealed interface Observation {
   /** A host could not do what a test asked. */
   record Failure(String test, String host, double at, String cause) implements Observation {}
 
-  /** Data went from one host to another, or failed to. Only a transfer without records is timed. */
+  /** Data went from one host to another, or failed to. */
   record Transfer(
       String test,
       String from,
       String to,
       double at,
-      long records,
-      long bytes,
-      double seconds,
-      boolean repeat,
       @MayBeAbsent @Nullable String failure,
       @MayBeAbsent @Nullable Mismatch wrong)
       implements Observation {
-    boolean isSound() {
+    public boolean sound() {
       return failure == null && wrong == null;
     }
   }
+
+  /** What all hosts have done together so far. */
+  record Totals(double burnInSeconds, @MayBeAbsent @Nullable Traffic traffic)
+      implements Observation {}
 
   /** Something that the operator should know, about one host or about the whole check. */
   record Note(@MayBeAbsent @Nullable String host, String text) implements Observation {}

@@ -1,6 +1,5 @@
 package dev.nimsum.check.verdict;
 
-import static dev.nimsum.base.Figures.metric;
 import static dev.nimsum.base.Figures.plural;
 import static java.util.Comparator.comparingInt;
 
@@ -18,23 +17,38 @@ import java.util.function.BiConsumer;
  */
 record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
 
-  /** A link this many times slower than the best of both its ends is worth a word. */
-  private static final double SLOW_LINK = 5;
-
   List<String> findings() {
     Map<String, List<String>> said = new LinkedHashMap<>();
     BiConsumer<String, HostCase> say =
         (what, host) -> said.computeIfAbsent(what, unused -> new ArrayList<>()).add(host.name());
-    Map<String, Map<String, List<HostCase>>> byFact = new LinkedHashMap<>();
+    // For each fact, among the hosts that should agree on it, those that have each value.
+    Map<List<String>, Map<String, List<HostCase>>> byFact = new LinkedHashMap<>();
     for (HostCase host : hosts) {
+      host.remarks.forEach(remark -> say.accept(remark, host));
+      if (host.attendee().control() && !host.problems().isEmpty()) {
+        say.accept(
+            "a control has trouble of its own (" + String.join("; ", host.report().causes()) + ")",
+            host);
+      }
       Facts facts = host.seen().facts;
+      if (facts == null) {
+        continue;
+      }
       Map<String, String> earlier =
           baseline.find(host).map(HostReport::facts).map(Facts::inWords).orElse(Map.of());
-      (facts == null ? Map.<String, String>of() : facts.inWords())
+      facts
+          .inWords()
           .forEach(
               (fact, value) -> {
+                String among =
+                    switch (fact) {
+                      case "local directories", "processors", "RAM", "heap" -> facts.cpuKind();
+                      case "card speed" -> facts.cardKind();
+                      case "CPU id" -> facts.cpu();
+                      default -> "";
+                    };
                 byFact
-                    .computeIfAbsent(fact, unused -> new TreeMap<>())
+                    .computeIfAbsent(List.of(fact, among), unused -> new TreeMap<>())
                     .computeIfAbsent(value, unused -> new ArrayList<>())
                     .add(host);
                 if (!earlier.getOrDefault(fact, value).equals(value)) {
@@ -47,14 +61,14 @@ record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
       baseline
           .find(host)
           .map(HostReport::cores)
-          .filter(cores -> facts != null && cores > 0 && cores != host.seen().cores)
+          .filter(cores -> cores > 0 && cores != host.seen().cores)
           .ifPresent(
               cores ->
                   say.accept(
                       "cores offered changed from %d to %d since the baseline"
                           .formatted(cores, host.seen().cores),
                       host));
-      if (host.seen().crowding() > 1) {
+      if (HostReport.crowding(host.seen().cores, host.seen().cpus().size(), facts) > 1) {
         say.accept("crowded, with more tasks at once than processors", host);
       }
     }
@@ -71,7 +85,7 @@ record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
                               say.accept(
                                   "%s is %s, against %s on %s"
                                       .formatted(
-                                          fact,
+                                          fact.get(0),
                                           value,
                                           usual.getKey(),
                                           plural(usual.getValue().size(), "host")),
@@ -83,34 +97,20 @@ record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
 
   List<String> warnings() {
     Map<String, List<String>> said = new LinkedHashMap<>();
-    BiConsumer<String, String> say =
-        (what, name) -> said.computeIfAbsent(what, unused -> new ArrayList<>()).add(name);
     if (hosts.stream().allMatch(host -> host.attendee().listedAs() == null)) {
       said.put("with no list of hosts, one that Spark never offered was not tested", List.of());
     }
     evidence
         .machines()
         .forEach(
-            machine -> machine.warning().ifPresent(cause -> say.accept(cause, machine.host())));
-    for (HostCase host : hosts) {
-      evidence
-          .links
-          .ratesOf(host.name())
-          .forEach(
-              (peer, rate) -> {
-                if (host.name().compareTo(peer) < 0
-                    && SLOW_LINK * rate < Math.min(bestOf(host.name()), bestOf(peer))) {
-                  say.accept(
-                      "slow link between hosts whose other links are fast",
-                      host.name() + " and " + peer + " at " + metric(rate, "B/s"));
-                }
-              });
-    }
+            machine ->
+                machine
+                    .warning()
+                    .ifPresent(
+                        cause ->
+                            said.computeIfAbsent(cause, unused -> new ArrayList<>())
+                                .add(machine.host())));
     return lines(said);
-  }
-
-  private double bestOf(String host) {
-    return Collections.max(evidence.links.ratesOf(host).values());
   }
 
   private static List<String> lines(Map<String, List<String>> namesByText) {

@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  * How one host fared in one test. docs/formats.md explains each field.
  *
  * @param cause why it did not pass, if it did not
+ * @param rate that of the first measurement, which decided the outcome
  * @param seconds the time behind the rate; in a burn-in, for each core
+ * @param byProcessor in the order of the host's {@code cpus}
  */
 public record TestReport(
     Outcome outcome,
@@ -17,7 +19,9 @@ public record TestReport(
     double rate,
     @MayBeAbsent @Nullable Double reference,
     double seconds,
-    List<Part> parts) {
+    List<Part> parts,
+    List<Rating> measurements,
+    List<Double> byProcessor) {
 
   /** An unjudged host gave right answers, at a speed that could not be held against any other. */
   public enum Outcome {
@@ -34,4 +38,11 @@ public record TestReport(
       @MayBeAbsent @Nullable Double writeRate,
       @MayBeAbsent @Nullable Double readRate)
       implements Serializable {}
+
+  /** A rate as it was judged, with the bar that it came nearest to, or fell furthest below. */
+  public record Rating(
+      Subject subject, double rate, @MayBeAbsent @Nullable Bar bar, boolean failed) {}
+
+  /** What a rate was held against, who set that, and the least that passes. */
+  public record Bar(String against, double reference, double least) {}
 }

@@ -2,17 +2,19 @@ package dev.nimsum.check.workload;
 
 import static java.util.Comparator.comparingDouble;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.check.verdict.Observation;
 import dev.nimsum.count.Mismatch;
 import dev.nimsum.count.Splitter;
 import dev.nimsum.spark.Dispatcher;
-import dev.nimsum.spark.Executor;
+import dev.nimsum.spark.Incident;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.UnfinishedException;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps every core at one test for that test's part of the duration. */
@@ -25,8 +27,8 @@ final class BurnIn {
 
   private static final int MOST_RERUNS = 10;
 
-  /** Enough to outweigh a dip in a short check. In a long one, the burn-in itself does that. */
-  private static final int REPEAT_SECONDS = 3;
+  /** What the repeats of all its tests may take together, which leaves time for disks and links. */
+  private static final double REPEATS_SECONDS = 20;
 
   private final CoreWorkload test;
   private final Session session;
@@ -42,23 +44,15 @@ final class BurnIn {
   BurnIn(CoreWorkload test, Session session) {
     this.test = test;
     this.session = session;
-    List<CoreWorkload> all =
-        session.plan.tests().stream()
-            .filter(CoreWorkload.class::isInstance)
-            .map(CoreWorkload.class::cast)
-            .toList();
-    double unit =
-        session.plan.duration().toSeconds()
-            / (double) all.stream().mapToInt(CoreWorkload::weight).sum();
-    from = unit * all.subList(0, all.indexOf(test)).stream().mapToInt(CoreWorkload::weight).sum();
-    to = from + unit * test.weight();
-    last = all.indexOf(test) == all.size() - 1;
+    from = session.plan.startOf(test);
+    to = from + session.plan.secondsOf(test);
+    last = session.plan.burnIn().dropWhile(one -> !one.equals(test)).count() == 1;
     keepsSpares = !session.cluster.growsOnDemand();
   }
 
   /** The next test's tasks queue up behind this one's last, so that no core waits for another. */
   void run() throws UnfinishedException, InterruptedException {
-    session.begin(test, from, to - from, taskSeconds());
+
     do {
       feed();
       session.turn();
@@ -76,134 +70,157 @@ final class BurnIn {
     } while (session.now() < to - (last ? 0 : SHORTEST_SHARE * taskSeconds()) || lastBatchWasFull);
     if (last) {
       session.awaitAnswers(Session.GRACE.plusSeconds((long) taskSeconds()));
+      session.burnIn.report();
     }
   }
 
-  /** Keeps every core of some hosts at the test for a little longer. */
-  void prolong(Set<String> hosts) throws UnfinishedException, InterruptedException {
-    for (Session.ExecutorState state : session.ready()) {
-      if (hosts.contains(session.hostOf(state.executor))) {
-        IntStream.range(0, state.executor.slots())
-            .forEach(core -> send(state, REPEAT_SECONDS, true));
+  /** Has some hosts run the whole test again. Anything shorter could not outweigh the first run. */
+  void repeat(Set<String> hosts) throws UnfinishedException, InterruptedException {
+    if (session.now() + to - from
+        > (double) session.plan.duration().toSeconds() + REPEATS_SECONDS + taskSeconds()) {
+      return;
+    }
+    Map<String, CoreSums> again = new TreeMap<>();
+    for (Crew.Member member : session.crew.ready()) {
+      for (int core = 0; hosts.contains(member.host) && core < member.executor.slots(); core++) {
+        send(
+            member,
+            to - from,
+            done ->
+                again
+                    .computeIfAbsent(member.host, host -> new CoreSums(test, session.plan))
+                    .add(done, to));
       }
     }
-    session.awaitAnswers(Session.GRACE.plusSeconds(REPEAT_SECONDS));
+    session.awaitAnswers(Session.GRACE.plusSeconds((long) (to - from)));
+    again.forEach((host, sums) -> session.burnIn.reportRepeat(host, test, sums));
   }
 
   /** Gives each core a task to run and one to wait, in few enough jobs for a large cluster. */
   private void feed() {
     double length = taskSeconds();
     double sinceFed = session.now() - fedAt;
-    ToDoubleFunction<Session.ExecutorState> load =
-        state -> session.dispatcher.pendingOn(state.executor) / (double) state.executor.slots();
+    ToDoubleFunction<Crew.Member> load =
+        member -> session.dispatcher.pendingOn(member.executor) / (double) member.executor.slots();
     if (sinceFed < length / 100
         || (sinceFed < length / 4
             && !lastBatchWasFull
-            && session.ready().stream().mapToDouble(load).allMatch(x -> x >= 1))) {
+            && session.crew.ready().stream().mapToDouble(load).allMatch(x -> x >= 1))) {
       return;
     }
     fedAt = session.now();
     int room = LARGEST_BATCH;
-    for (Session.ExecutorState state :
-        session.ready().stream().sorted(comparingDouble(load)).toList()) {
-      room -= topUp(state, room, length);
+    for (Crew.Member member :
+        session.crew.ready().stream().sorted(comparingDouble(load)).toList()) {
+      room -= topUp(member, room, length);
     }
     lastBatchWasFull = room <= 0;
   }
 
-  private int topUp(Session.ExecutorState state, int room, double length) {
-    int slots = state.executor.slots();
-    int pending = session.dispatcher.pendingOn(state.executor);
+  private int topUp(Crew.Member member, int room, double length) {
+    int slots = member.executor.slots();
+    int pending = session.dispatcher.pendingOn(member.executor);
     // However short the check, every executor has a task of every test.
-    boolean first = !state.test.equals(test.name());
+    boolean first = !member.test.equals(test.name());
     // Idle cores everywhere come before spare tasks anywhere.
     int depth = pending < slots ? slots : pending <= 1.5 * slots && keepsSpares ? 2 * slots : 0;
     int sent = 0;
     for (; sent < room && (pending + sent < depth || (first && sent == 0)); sent++) {
-      double start = state.timetable.nextStart(pending + sent, fedAt);
+      double start = member.timetable.nextStart(pending + sent, fedAt);
       double seconds = Math.min(length, to - start);
       if (seconds < length * SHORTEST_SHARE && !(first && sent == 0)) {
         break;
       }
       seconds = Math.max(seconds, length * SHORTEST_SHARE);
-      state.test = test.name();
-      state.timetable.add(start + seconds);
-      send(state, seconds, false);
+      member.test = test.name();
+      member.timetable.add(start + seconds);
+      send(member, seconds, done -> take(member, done, length));
     }
     return sent;
   }
 
-  private void send(Session.ExecutorState state, double seconds, boolean repeat) {
-    BurnInResult.Order order =
-        new BurnInResult.Order(
-            test, session.plan, ++seeds, seconds, Long.MAX_VALUE, drillFor(state.executor));
-    session.send(state.executor, seconds, order, lap -> take(state, order, lap, repeat));
+  private void send(Crew.Member member, double seconds, Consumer<BurnInTask.Done> onDone) {
+    BurnInTask task =
+        new BurnInTask(test, session.plan, ++seeds, seconds, Long.MAX_VALUE, drillFor(member.host));
+    session.send(
+        member.executor,
+        seconds,
+        task,
+        done -> {
+          onDone.accept(done);
+          task.compare(done)
+              .ifPresent(
+                  wrong ->
+                      runAgain(
+                          member,
+                          task,
+                          done,
+                          wrong.on(member.host, member.executor.id(), done.cost().cpus())));
+        });
   }
 
-  private @Nullable String drillFor(Executor executor) {
+  private @Nullable String drillFor(String host) {
     boolean injected =
-        session.injects(Plan.SLOW, executor)
+        session.injects(Plan.SLOW, host)
             || test.drills().stream()
                 .anyMatch(
                     drill ->
                         drill.equals(IntegerWorkload.ZERO)
-                            ? session.injects(drill, executor)
-                            : session.injectsOnce(drill, executor));
+                            ? session.injects(drill, host)
+                            : session.injectsOnce(drill, host));
     return injected ? session.plan.drill() : null;
   }
 
-  private void take(
-      Session.ExecutorState state, BurnInResult.Order order, BurnInResult lap, boolean repeat) {
-    String host = session.hostOf(state.executor);
-    String id = state.executor.id();
-    state.timetable.answered(session.now());
-    work += lap.steps() * test.workInAStep();
-    session.observe(
-        new Observation.Sample(
-            test.name(),
-            host,
-            id,
-            session.now(),
-            lap.steps() * test.workInAStep(),
-            lap.cost(),
-            lap.busySeconds(),
-            lap.part(),
-            repeat));
-    lap.compare(order)
-        .map(wrong -> wrong.on(host, id, lap.cost().cpus()))
+  private void take(Crew.Member member, BurnInTask.Done done, double length) {
+    member.timetable.answered(session.now());
+    work += done.steps() * test.workInAStep();
+    session
+        .burnIn
+        .add(member.host, member.executor, test, done, session.now(), length)
         .ifPresent(
-            wrong -> {
-              session.observe(new Observation.Wrong(test.name(), wrong));
-              if (state.reruns++ < MOST_RERUNS) {
-                String lasting = IntegerWorkload.ZERO.equals(order.drill()) ? order.drill() : null;
-                BurnInResult.Order again =
-                    new BurnInResult.Order(
-                        test,
-                        session.plan,
-                        order.seed(),
-                        5 * order.seconds(),
-                        lap.steps(),
-                        lasting);
-                session.send(
-                    state.executor,
-                    again.seconds(),
-                    again,
-                    rerun ->
-                        session.observe(
-                            new Observation.Wrong(
-                                test.name(),
-                                wrong.with(
-                                    new Mismatch.Rerun(
-                                        rerun.compare(again).isPresent(), host, id)))));
-              }
-            });
+            silence ->
+                session.observe(
+                    new Incident(
+                        member.executor,
+                        Incident.Type.STUCK,
+                        "it gave no answer for "
+                            + Figures.duration(silence)
+                            + " while others did")));
+  }
+
+  /** Reports a wrong answer, and tells a one-off from a repeatable fault. */
+  private void runAgain(Crew.Member member, BurnInTask task, BurnInTask.Done done, Mismatch wrong) {
+    session.observe(new Observation.Wrong(test.name(), wrong));
+    if (member.reruns++ < MOST_RERUNS) {
+      BurnInTask again =
+          new BurnInTask(
+              test,
+              session.plan,
+              task.seed(),
+              5 * task.seconds(),
+              done.steps(),
+              IntegerWorkload.ZERO.equals(task.drill()) ? task.drill() : null);
+      session.send(
+          member.executor,
+          again.seconds(),
+          again,
+          rerun ->
+              session.observe(
+                  new Observation.Wrong(
+                      test.name(),
+                      wrong.with(
+                          new Mismatch.Rerun(
+                              again.compare(rerun).isPresent(),
+                              member.host,
+                              member.executor.id())))));
+    }
   }
 
   /** A second, or as much longer as the driver needs to keep up; but always several to a check. */
   private double taskSeconds() {
     double needed =
         Splitter.easySeconds(
-            session.cluster.slots()
+            session.crew.slots()
                 + 20 * Math.min(Dispatcher.MOST_OWN_JOBS, session.cluster.watch().count()));
     return Math.max(1, Math.min(needed, session.plan.duration().toSeconds() / 8.0));
   }

@@ -1,10 +1,16 @@
 package dev.nimsum.check.workload;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.nimsum.check.verdict.Counter;
+import dev.nimsum.check.verdict.Facts;
+import dev.nimsum.check.verdict.Observation;
 import dev.nimsum.check.verdict.TestReport;
 import dev.nimsum.count.Mismatch;
 import dev.nimsum.spark.UnfinishedException;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * the exact answer for any seed and number of steps.
  */
 public interface CoreWorkload extends Workload {
+  List<Counter> COUNTERS =
+      List.of(Counter.THERMAL_THROTTLES, Counter.STEAL_SECONDS, Counter.THROTTLED_SECONDS);
 
   /** One task's work, on the executor. */
   interface Load {
@@ -43,9 +51,19 @@ public interface CoreWorkload extends Workload {
     return 1;
   }
 
-  /** Runs a task, on the executor. */
-  default BurnInResult lap(BurnInResult.Order order, Runnable heartbeat) {
-    return order.takeSteps(heartbeat);
+  /** Tells whether a task's rate is that of its processor, and not of something that they share. */
+  default boolean testsEachProcessor() {
+    return true;
+  }
+
+  @Override
+  default boolean isBurnIn() {
+    return true;
+  }
+
+  @Override
+  default Stream<String> hardwareOf(Facts facts) {
+    return Stream.of(facts.cpuKind() + facts.size());
   }
 
   @Override
@@ -60,8 +78,9 @@ public interface CoreWorkload extends Workload {
   }
 
   @Override
-  default void repeat(Session session, Set<String> hosts)
+  default void repeat(Session session, List<Observation.Measurement> suspects)
       throws UnfinishedException, InterruptedException {
-    new BurnIn(this, session).prolong(hosts);
+    new BurnIn(this, session)
+        .repeat(suspects.stream().map(Observation.Measurement::host).collect(toSet()));
   }
 }

@@ -1,15 +1,18 @@
 package dev.nimsum.check.workload;
 
+import static dev.nimsum.base.Figures.metric;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.nimsum.base.Timer;
+import dev.nimsum.check.verdict.Hardware;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
@@ -25,8 +28,17 @@ import org.apache.commons.io.IOUtils;
 final class DiskProbe {
   private static final int BLOCK = 4 << 20;
   private static final int PAGE = 4096;
+
+  /**
+   * Spark's jobs would fill a directory with less room, and a tenth of it is too little to test.
+   */
+  private static final long LEAST_FREE_BYTES = 100_000_000;
+
+  /** What is written to a directory that is not timed. */
+  private static final long BRIEF_BYTES = 16 << 20;
+
   private static final long MOST_BYTES = 1L << 30;
-  private static final double WRITE_SECONDS = 0.75;
+  static final double WRITE_SECONDS = 0.75;
 
   record Result(
       long bytes, double writeSeconds, double readSeconds, long wrongBlocks, boolean direct)
@@ -34,29 +46,39 @@ final class DiskProbe {
 
   private DiskProbe() {}
 
-  static Result run(Path directory, boolean spoiled) throws IOException {
-    Files.createDirectories(directory);
+  static Result run(Hardware.Directory place, boolean timed, boolean spoiled) throws IOException {
+    Path directory = Files.createDirectories(Path.of(place.path()));
     Path file = directory.resolve("nimsum-" + UUID.randomUUID());
+    FileStore store = Files.getFileStore(directory);
+    // ZFS and NFS want whole records, which are larger than a page.
+    int alignment = (int) Math.max(PAGE, Math.min(BLOCK, Long.highestOneBit(store.getBlockSize())));
     // The name is removed as soon as the file is open, so not even a killed executor leaves it.
     Set<OpenOption> options = new HashSet<>(Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE));
-    boolean direct = allowsDirect(file, options);
+    boolean direct = allowsDirect(file, options, alignment);
     if (direct) {
       options.add(com.sun.nio.file.ExtendedOpenOption.DIRECT);
     }
     try (FileChannel channel = FileChannel.open(file, options)) {
+      long free = store.getUsableSpace();
+      if (free < LEAST_FREE_BYTES) {
+        throw new IOException("it has only " + metric((double) free, "B") + " free");
+      }
+      long room = place.inMemory() ? Math.min(free, ThisHost.spareMemoryBytes()) : free;
       return run(
           channel,
-          Math.min(MOST_BYTES, Files.getFileStore(directory).getUsableSpace() / 10),
+          Math.min(timed ? MOST_BYTES : BRIEF_BYTES, room / 10),
+          alignment,
           spoiled,
           direct);
     }
   }
 
-  private static boolean allowsDirect(Path file, Set<OpenOption> options) throws IOException {
+  private static boolean allowsDirect(Path file, Set<OpenOption> options, int alignment)
+      throws IOException {
     try (FileChannel channel =
         FileChannel.open(
             file, SetUtils.union(options, Set.of(com.sun.nio.file.ExtendedOpenOption.DIRECT)))) {
-      return channel.write(aligned(PAGE)) == PAGE;
+      return channel.write(aligned(alignment, alignment)) == alignment;
     } catch (IOException | UnsupportedOperationException refused) {
       return false;
     } finally {
@@ -64,13 +86,14 @@ final class DiskProbe {
     }
   }
 
-  private static Result run(FileChannel channel, long mostBytes, boolean spoiled, boolean direct)
+  private static Result run(
+      FileChannel channel, long mostBytes, int alignment, boolean spoiled, boolean direct)
       throws IOException {
-    int size = (int) Math.max(PAGE, Math.min(BLOCK, mostBytes / PAGE * PAGE));
+    int size = (int) Math.max(alignment, Math.min(BLOCK, mostBytes) / alignment * alignment);
     byte[] noise = new byte[size];
     new SplittableRandom().nextBytes(noise);
-    ByteBuffer written = aligned(size).put(noise);
-    ByteBuffer read = aligned(size);
+    ByteBuffer written = aligned(size, alignment).put(noise);
+    ByteBuffer read = aligned(size, alignment);
 
     long blocks = 0;
     Timer writing = Timer.start();
@@ -106,7 +129,7 @@ final class DiskProbe {
     }
   }
 
-  private static ByteBuffer aligned(int size) {
-    return ByteBuffer.allocateDirect(size + PAGE).alignedSlice(PAGE).slice(0, size);
+  private static ByteBuffer aligned(int size, int alignment) {
+    return ByteBuffer.allocateDirect(size + alignment).alignedSlice(alignment).slice(0, size);
   }
 }

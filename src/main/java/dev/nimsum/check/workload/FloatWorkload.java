@@ -13,7 +13,7 @@ record FloatWorkload() implements CoreWorkload {
 
   @Override
   public TestSpec spec() {
-    return new TestSpec("float", "multiplications", TestSpec.Subject.CORE, 0);
+    return new TestSpec("float", "multiplications", 0, 2, COUNTERS);
   }
 
   @Override

@@ -30,7 +30,7 @@ record IntegerWorkload() implements CoreWorkload {
 
   @Override
   public TestSpec spec() {
-    return new TestSpec(HostReport.FIRST_TEST, "numbers", TestSpec.Subject.CORE, 0);
+    return new TestSpec(HostReport.FIRST_TEST, "numbers", 0, 2, COUNTERS);
   }
 
   @Override
@@ -89,17 +89,15 @@ record IntegerWorkload() implements CoreWorkload {
   @Override
   public Optional<Mismatch> compare(long seed, long steps, long[] answer) {
     return IntStream.range(0, answer.length)
-        .mapToObj(
-            i -> {
-              Range range = rangeOf(BOTH.get(i), firstOf(seed), steps);
-              return Mismatch.of(
-                  Mismatch.Kind.PARTITION,
-                  range,
-                  EXACT.count(range),
-                  BigInteger.valueOf(answer[i]));
-            })
+        .mapToObj(i -> compare(BOTH.get(i), seed, steps, answer[i]))
         .filter(one -> !one.expected().equals(one.actual()))
         .findFirst();
+  }
+
+  static Mismatch compare(Strategy strategy, long seed, long steps, long count) {
+    Range range = rangeOf(strategy, firstOf(seed), steps);
+    return Mismatch.of(
+        Mismatch.Kind.PARTITION, range, EXACT.count(range), BigInteger.valueOf(count));
   }
 
   /** With the seed's bits spread out, a range starts on a match, so that zero is never right. */

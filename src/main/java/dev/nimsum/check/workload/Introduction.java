@@ -1,28 +1,54 @@
 package dev.nimsum.check.workload;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.nimsum.check.verdict.Counter;
 import dev.nimsum.check.verdict.Facts;
+import dev.nimsum.check.verdict.Hardware;
+import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.kernel.Kernels;
 import dev.nimsum.spark.Machine;
 import dev.nimsum.spark.Task;
+import java.io.IOException;
 import java.io.Serializable;
+import java.util.Map;
+import java.util.Optional;
 
 /** An executor's first answer: who and what it is. The times are by its own calendar clock. */
 record Introduction(
-    Machine machine, ThisHost.Identity identity, Facts facts, long beganMillis, long endedMillis)
+    Machine machine,
+    ThisHost.Identity identity,
+    Facts facts,
+    Map<Counter, Double> counters,
+    long beganMillis,
+    long endedMillis)
     implements Serializable {
 
-  /** Runs on the executor, and warms its JVM up for every test. */
-  static Introduction give(Plan plan, Task.Context context) throws Exception {
-    long began = System.currentTimeMillis();
-    for (Workload test : plan.tests()) {
-      test.warmUp(plan, context.heartbeat());
+  record Ask(KernelChoice kernel) implements Task<Introduction> {
+    @Override
+    public Introduction run(Context context) throws IOException {
+      long began = System.currentTimeMillis();
+      Facts facts = ThisHost.facts(context.heartbeat());
+      return new Introduction(
+          Machine.of(context, Kernels.select(kernel)),
+          ThisHost.identity(),
+          facts,
+          readCounters(facts).run(context),
+          began,
+          System.currentTimeMillis());
     }
-    return new Introduction(
-        Machine.of(context, Kernels.select(plan.kernel())),
-        ThisHost.identity(),
-        ThisHost.facts(),
-        began,
-        System.currentTimeMillis());
+  }
+
+  static ReadCounters readCounters(Facts facts) {
+    return new ReadCounters(
+        Optional.ofNullable(facts.hardware())
+            .map(Hardware::card)
+            .map(Hardware.Card::name)
+            .orElse(""));
+  }
+
+  Hardware hardware() {
+    return requireNonNull(facts.hardware());
   }
 
   /** It cannot have begun before it was asked for, or ended after it was received. */

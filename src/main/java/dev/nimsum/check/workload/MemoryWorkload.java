@@ -1,35 +1,58 @@
 package dev.nimsum.check.workload;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.nimsum.base.Timer;
+import dev.nimsum.check.verdict.Counter;
+import dev.nimsum.check.verdict.Observation;
 import dev.nimsum.check.verdict.TestReport;
 import dev.nimsum.check.verdict.TestSpec;
 import dev.nimsum.count.Mismatch;
 import dev.nimsum.kernel.Slab;
 import dev.nimsum.spark.SparkInternals;
+import dev.nimsum.spark.Task;
 import dev.nimsum.spark.UnfinishedException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
 import java.lang.ref.SoftReference;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import org.apache.commons.collections4.ListUtils;
 
 /** Reads and rewrites most of the executor's spare heap, round and round. */
 record MemoryWorkload() implements CoreWorkload {
-  /** The rest is room for the garbage collector. */
-  private static final double SHARE_OF_SPARE_HEAP = 0.6;
-
   /** Shared by the JVM's tasks. Being soft, they give way before anyone runs out of memory. */
   private static final Queue<SoftReference<Slab>> SLABS = new ConcurrentLinkedQueue<>();
 
   private static final AtomicLong HELD_BYTES = new AtomicLong();
   private static final AtomicLong WANTED_BYTES = new AtomicLong();
 
+  /** Lets an executor's slabs go. */
+  record Release() implements Task<Long> {
+    @Override
+    public Long run(Context context) {
+      SLABS.clear();
+      WANTED_BYTES.set(0);
+      return HELD_BYTES.getAndSet(0);
+    }
+  }
+
   @Override
   public TestSpec spec() {
-    return new TestSpec("memory", "bytes", TestSpec.Subject.SHARED_BY_CORES, 0.3);
+    return new TestSpec(
+        "memory",
+        "bytes",
+        0.3,
+        2,
+        ListUtils.union(List.of(Counter.MEMORY_UNCORRECTED, Counter.MEMORY_CORRECTED), COUNTERS));
   }
 
   @Override
@@ -38,30 +61,36 @@ record MemoryWorkload() implements CoreWorkload {
   }
 
   @Override
-  public void run(Session session) throws UnfinishedException, InterruptedException {
-    CoreWorkload.super.run(session);
-    releaseHeaps(session);
+  public boolean testsEachProcessor() {
+    return false;
   }
 
   @Override
-  public void repeat(Session session, Set<String> hosts)
-      throws UnfinishedException, InterruptedException {
-    CoreWorkload.super.repeat(session, hosts);
-    releaseHeaps(session);
+  public void run(Session session) throws UnfinishedException, InterruptedException {
+    CoreWorkload.super.run(session);
+    release(session, host -> true);
   }
 
-  private static void releaseHeaps(Session session)
+  @Override
+  public void repeat(Session session, List<Observation.Measurement> suspects)
       throws UnfinishedException, InterruptedException {
-    session
-        .ready()
-        .forEach(state -> session.send(state.executor, 1, context -> release(), done -> {}));
+    CoreWorkload.super.repeat(session, suspects);
+    release(
+        session, suspects.stream().map(Observation.Measurement::host).collect(toSet())::contains);
+  }
+
+  private static void release(Session session, Predicate<String> hosts)
+      throws UnfinishedException, InterruptedException {
+    session.crew.ready().stream()
+        .filter(member -> hosts.test(member.host))
+        .forEach(member -> session.send(member.executor, 1, new Release(), bytes -> {}));
     session.awaitAnswers(Session.GRACE);
   }
 
   @Override
   public Load start(Plan plan, long seed, double seconds) {
     // Page faults and the collector's copying are no part of the rate.
-    for (Timer timer = Timer.start(); timer.seconds() < seconds && hasRoom(); ) {
+    for (Timer timer = Timer.start(); timer.seconds() < seconds && reserveSlab(); ) {
       SLABS.add(new SoftReference<>(newSlab()));
     }
     return new Load() {
@@ -70,7 +99,7 @@ record MemoryWorkload() implements CoreWorkload {
 
       @Override
       public void step(Runnable heartbeat) {
-        Slab slab = oldestSlab();
+        Slab slab = oldestSlab(heartbeat);
         if (spoiled) {
           slab.flip(0, 0);
           spoiled = false;
@@ -108,43 +137,64 @@ record MemoryWorkload() implements CoreWorkload {
                 Long.bitCount(answer[0])));
   }
 
-  private static Slab oldestSlab() {
-    for (SoftReference<Slab> soft = SLABS.poll(); soft != null; soft = SLABS.poll()) {
-      Slab slab = soft.get();
+  /** With more tasks than there is room for slabs, a task waits its turn. */
+  private static Slab oldestSlab(Runnable heartbeat) {
+    while (true) {
+      SoftReference<Slab> soft = SLABS.poll();
+      Slab slab = soft == null ? null : soft.get();
       if (slab != null) {
         return slab;
+      } else if (soft != null) {
+        // Someone needed the memory, so the test does with less.
+        WANTED_BYTES.set(Math.max(1, HELD_BYTES.addAndGet(-Slab.BYTES)));
+      } else if (reserveSlab()) {
+        return newSlab();
+      } else {
+        heartbeat.run();
+        LockSupport.parkNanos(100_000);
       }
-      // Someone needed the memory, so the test does with less.
-      WANTED_BYTES.set(HELD_BYTES.addAndGet(-Slab.BYTES));
     }
-    return newSlab();
   }
 
   private static Slab newSlab() {
-    HELD_BYTES.addAndGet(Slab.BYTES);
-    Slab slab = new Slab();
-    // What is read back first is then a pattern, and not the zeros of a fresh page.
-    slab.verifyAndRewrite();
-    return slab;
+    try {
+      Slab slab = new Slab();
+      // What is read back first is then a pattern, and not the zeros of a fresh page.
+      slab.verifyAndRewrite();
+      return slab;
+    } catch (OutOfMemoryError e) {
+      HELD_BYTES.addAndGet(-Slab.BYTES);
+      throw e;
+    }
   }
 
   /** Heaps may add up to more than the machine has, so its own memory is watched too. */
-  private static boolean hasRoom() {
-    long used =
-        ManagementFactory.getMemoryPoolMXBeans().stream()
-            .filter(pool -> pool.getType() == MemoryType.HEAP && !pool.getName().contains("Eden"))
-            .mapToLong(pool -> pool.getUsage().getUsed())
-            .sum();
-    WANTED_BYTES.compareAndSet(
-        0, (long) (SHARE_OF_SPARE_HEAP * (Runtime.getRuntime().maxMemory() - used)));
-    return HELD_BYTES.get() + Slab.BYTES <= WANTED_BYTES.get()
-        && ThisHost.memoryBytes("MemAvailable").orElse(Long.MAX_VALUE)
-            > ThisHost.memoryBytes("MemTotal").orElse(0L) / 8;
+  private static boolean reserveSlab() {
+    long wanted = WANTED_BYTES.updateAndGet(known -> known == 0 ? safeBytes() : known);
+    LongPredicate hasRoom = held -> held <= 0 || held + Slab.BYTES <= wanted;
+    return hasRoom.test(HELD_BYTES.get())
+        && (HELD_BYTES.get() <= 0
+            || SystemFiles.REAL.memoryBytes("MemAvailable").orElse(Long.MAX_VALUE)
+                > SystemFiles.REAL.memoryBytes("MemTotal").orElse(0L) / 8)
+        && hasRoom.test(
+            HELD_BYTES.getAndUpdate(held -> hasRoom.test(held) ? held + Slab.BYTES : held));
   }
 
-  private static Long release() {
-    SLABS.clear();
-    WANTED_BYTES.set(0);
-    return HELD_BYTES.getAndSet(0);
+  /**
+   * Any collector copes with 60% of the spare heap. One whose old generation can take the whole
+   * heap, as G1's can, copes with 80%, once that leaves it enough regions to work in.
+   */
+  private static long safeBytes() {
+    List<MemoryUsage> pools =
+        ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP && !pool.getName().contains("Eden"))
+            .map(MemoryPoolMXBean::getUsage)
+            .toList();
+    long used = pools.stream().mapToLong(MemoryUsage::getUsed).sum();
+    long spareOld = pools.stream().mapToLong(MemoryUsage::getMax).max().orElse(0) - used;
+    return (long)
+        Math.max(
+            0.6 * (Runtime.getRuntime().maxMemory() - used),
+            Math.min(0.8 * spareOld, spareOld - 512e6));
   }
 }

@@ -5,6 +5,7 @@ import dev.nimsum.kernel.KernelChoice;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,5 +31,20 @@ public record Plan(
 
   public List<TestSpec> specs() {
     return tests.stream().map(Workload::spec).toList();
+  }
+
+  /** Returns a test's part of the burn-in. */
+  double secondsOf(CoreWorkload test) {
+    return (double) duration.toSeconds()
+        * test.weight()
+        / burnIn().mapToInt(CoreWorkload::weight).sum();
+  }
+
+  double startOf(CoreWorkload test) {
+    return burnIn().takeWhile(one -> !one.equals(test)).mapToDouble(this::secondsOf).sum();
+  }
+
+  Stream<CoreWorkload> burnIn() {
+    return tests.stream().filter(CoreWorkload.class::isInstance).map(CoreWorkload.class::cast);
   }
 }

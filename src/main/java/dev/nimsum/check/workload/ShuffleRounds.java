@@ -13,13 +13,14 @@ import dev.nimsum.exact.MatchSum;
 import dev.nimsum.range.Partitioner;
 import dev.nimsum.range.Range;
 import dev.nimsum.spark.Executor;
+import dev.nimsum.spark.Incident;
 import dev.nimsum.spark.Shuffle;
+import dev.nimsum.spark.Task;
 import dev.nimsum.spark.UnfinishedException;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -27,7 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -43,47 +45,73 @@ final class ShuffleRounds {
   private static final FibonacciCount EXACT = new FibonacciCount();
 
   /** A link, and the matches that it carries in each round. */
-  private record Route(Executor from, Executor to, Range range) {}
+  private record Route(Crew.Member from, Crew.Member to, Range range) {}
+
+  /** Reads a host's parts, all at once. */
+  record Fetch(List<Shuffle.Part> parts) implements Task<List<Receipt>> {
+    @Override
+    public List<Receipt> run(Context context) {
+      return SideBySide.run(
+          parts.stream().map(Shuffle.Part::reader).toList(),
+          FETCH_PATIENCE,
+          context.heartbeat(),
+          reader -> {
+            Timer timer = Timer.start();
+            Records.Sum sum = new Records.Sum();
+            long bytes = reader.applyAsLong(sum);
+            return new Receipt(sum.records, sum.checksum, bytes, timer.seconds(), null);
+          },
+          (reader, failure) -> new Receipt(0, 0, 0, 0, failure));
+    }
+  }
+
+  /** How a round went: each route's receipt, and why some senders wrote nothing. */
+  private record Round(Map<Route, Receipt> receipts, Map<String, String> unwritten) {}
 
   /** What came over a link. {@code bytes} are those that crossed the network. */
   record Receipt(long records, long checksum, long bytes, double seconds, @Nullable String failure)
       implements Serializable {}
 
   private final Session session;
-  private final Set<Set<String>> dead = new HashSet<>();
 
   ShuffleRounds(Session session) {
     this.session = session;
   }
 
-  /** Returns the pairs of hosts between which a fetch failed. */
-  Set<Set<String>> run() throws UnfinishedException, InterruptedException {
+  void run() throws UnfinishedException, InterruptedException {
     long rounds = (session.plan.shuffleBytes() + ROUND_BYTES - 1) / ROUND_BYTES;
     List<Route> routes = routes(session.plan.shuffleBytes() / rounds);
-
-    for (long round = 0; round < rounds && !routes.isEmpty(); round++) {
-      double began = session.now();
-      Set<List<String>> goOn = new HashSet<>();
-      for (Observation seen : session.repeatIfDriverStalls(report -> round(routes, report))) {
-        if (seen instanceof Observation.Transfer link && link.failure() != null) {
-          dead.add(Set.copyOf(List.of(link.from(), link.to())));
-        } else if (seen instanceof Observation.Transfer link
-            && 2 * link.seconds() < (double) FETCH_PATIENCE.toSeconds()) {
-          // A link that is bad or nearly too slow would only hold up further rounds.
-          goOn.add(List.of(link.from(), link.to()));
-        }
-      }
+    double began = session.now();
+    for (long done = 0; done < rounds && !routes.isEmpty(); done++) {
+      double roundBegan = session.now();
+      Round round = session.undisturbed(() -> round(routes));
+      round.unwritten.forEach(
+          (host, cause) ->
+              session.observe(
+                  new Observation.Failure(
+                      NetworkWorkload.NAME,
+                      host,
+                      session.now(),
+                      "it could not write its shuffle files: " + cause)));
+      round.receipts.forEach(
+          (route, receipt) ->
+              session.links.addShuffled(transfer(route, receipt), receipt, session.now() - began));
+      // A link that is bad or nearly too slow would only hold up further rounds.
       routes.removeIf(
-          route -> !goOn.contains(List.of(session.hostOf(route.from), session.hostOf(route.to))));
-      session.allow(round > 0 ? session.now() - began : 0);
+          route ->
+              Optional.ofNullable(round.receipts.get(route))
+                  .filter(
+                      receipt ->
+                          receipt.failure == null
+                              && 2 * receipt.seconds < (double) FETCH_PATIENCE.toSeconds())
+                  .isEmpty());
+      session.allow(done > 0 ? session.now() - roundBegan : 0);
     }
-
-    return dead;
   }
 
   /** One executor stands for each host: two on one host would read each other's files from disk. */
   private List<Route> routes(long bytes) {
-    List<Executor> hosts = List.copyOf(session.onePerHost().values());
+    List<Crew.Member> hosts = List.copyOf(session.crew.onePerHost().values());
     Partitioner matches = new Partitioner(List.of(Range.ofExponent(61)), EXACT);
     List<Route> routes = new ArrayList<>();
     for (int host = 0; host < hosts.size(); host++) {
@@ -96,11 +124,12 @@ final class ShuffleRounds {
     return routes;
   }
 
-  private void round(List<Route> routes, Consumer<Observation> report)
-      throws UnfinishedException, InterruptedException {
+  private Round round(List<Route> routes) throws UnfinishedException, InterruptedException {
     Map<Executor, List<Route>> bySender =
-        routes.stream().collect(groupingBy(Route::from, LinkedHashMap::new, toList()));
+        routes.stream()
+            .collect(groupingBy(route -> route.from.executor, LinkedHashMap::new, toList()));
     Map<Executor, Shuffle> shuffles = new LinkedHashMap<>();
+    Round round = new Round(new LinkedHashMap<>(), new TreeMap<>());
     try {
       bySender.forEach(
           (sender, own) ->
@@ -114,53 +143,62 @@ final class ShuffleRounds {
                           own.size(),
                           new Records(
                               own.stream().map(Route::range).toList(),
-                              session.injects(DRILL, sender)),
+                              session.injects(DRILL, own.get(0).from.host)),
                           "nimsum run "
                               + session.plan.runId()
                               + ": shuffle from "
                               + sender.host())));
-      Map<Executor, Map<Route, Shuffle.Part>> byReceiver = new HashMap<>();
-      for (Executor sender : awaitWrites(shuffles, report)) {
+      Map<String, Map<Route, Shuffle.Part>> byReceiver = new TreeMap<>();
+      for (Executor sender :
+          awaitWrites(
+              shuffles,
+              (executor, cause) ->
+                  round.unwritten.put(
+                      requireNonNull(bySender.get(executor)).get(0).from.host, cause))) {
         List<Route> own = requireNonNull(bySender.get(sender));
         for (int i = 0; i < own.size(); i++) {
           byReceiver
-              .computeIfAbsent(own.get(i).to, unused -> new LinkedHashMap<>())
+              .computeIfAbsent(own.get(i).to.host, unused -> new LinkedHashMap<>())
               .put(own.get(i), requireNonNull(shuffles.get(sender)).partOf(i));
         }
       }
-      Map<Route, Receipt> failed = new LinkedHashMap<>();
-      byReceiver.forEach(
-          (receiver, parts) -> {
-            List<Shuffle.Part> wanted = List.copyOf(parts.values());
-            session.send(
-                receiver,
-                Double.POSITIVE_INFINITY,
-                context -> fetchAll(wanted, context.heartbeat()),
-                receipts -> {
-                  Iterator<Receipt> next = receipts.iterator();
-                  for (Route route : parts.keySet()) {
-                    Receipt receipt = next.next();
-                    if (receipt.failure == null || isCorrupt(receipt)) {
-                      report.accept(audit(route, receipt));
-                    } else {
-                      failed.put(route, receipt);
-                    }
-                  }
-                });
-          });
-      session.awaitAnswers(FETCH_PATIENCE.plusSeconds(5));
+      session
+          .onEachHost(
+              byReceiver.keySet(),
+              member ->
+                  new Fetch(List.copyOf(requireNonNull(byReceiver.get(member.host)).values())),
+              FETCH_PATIENCE.plusSeconds(5))
+          .forEach(
+              (host, receipts) -> {
+                Iterator<Receipt> next = receipts.iterator();
+                requireNonNull(byReceiver.get(host))
+                    .keySet()
+                    .forEach(route -> round.receipts.put(route, next.next()));
+              });
+      // Wrong data counts even if the round must be run again.
+      round.receipts.entrySet().removeIf(one -> blamesSendersDisk(one.getKey(), one.getValue()));
+      round.receipts.forEach(
+          (route, receipt) ->
+              Optional.of(transfer(route, receipt))
+                  .filter(one -> one.wrong() != null)
+                  .ifPresent(session::observe));
       // A sender that has died is a finding of its own, and no fault of the link.
       session.cluster.spark().catchUp();
       Set<Executor> alive = Set.copyOf(session.cluster.watch().usable());
-      failed.keySet().removeIf(route -> !alive.contains(route.from));
-      failed.forEach((route, receipt) -> report.accept(audit(route, receipt)));
+      round
+          .receipts
+          .entrySet()
+          .removeIf(
+              one -> one.getValue().failure != null && !alive.contains(one.getKey().from.executor));
+      return round;
     } finally {
       shuffles.values().forEach(Shuffle::close);
     }
   }
 
   /** Returns the senders whose files are where they were meant to be. */
-  private List<Executor> awaitWrites(Map<Executor, Shuffle> shuffles, Consumer<Observation> report)
+  private List<Executor> awaitWrites(
+      Map<Executor, Shuffle> shuffles, BiConsumer<Executor, String> onFailure)
       throws UnfinishedException, InterruptedException {
     // Timed from the last one that finished, since a large cluster's jobs queue at the driver.
     Set<Shuffle> writing = new HashSet<>(shuffles.values());
@@ -178,14 +216,7 @@ final class ShuffleRounds {
                 ? shuffle.failure()
                 : Optional.of(
                     "they took over " + WRITE_PATIENCE.toSeconds() + " s longer than the others'");
-        failure.ifPresent(
-            cause ->
-                report.accept(
-                    new Observation.Failure(
-                        NetworkWorkload.NAME,
-                        session.hostOf(sender),
-                        session.now(),
-                        "it could not write its shuffle files: " + cause)));
+        failure.ifPresent(cause -> onFailure.accept(sender, cause));
         if (failure.isEmpty() && shuffle.isInPlace()) {
           written.add(sender);
         }
@@ -194,47 +225,38 @@ final class ShuffleRounds {
     return written;
   }
 
-  @SuppressWarnings("NonApiType") // An errand's answer must be of a serializable type.
-  private static ArrayList<Receipt> fetchAll(List<Shuffle.Part> parts, Runnable heartbeat) {
-
-    return SideBySide.run(
-        parts.stream().map(Shuffle.Part::reader).toList(),
-        FETCH_PATIENCE,
-        heartbeat,
-        part -> {
-          Timer timer = Timer.start();
-          Records.Sum sum = new Records.Sum();
-          long bytes = part.applyAsLong(sum);
-          return new Receipt(sum.records, sum.checksum, bytes, timer.seconds(), null);
-        },
-        (part, failure) -> new Receipt(0, 0, 0, 0, failure));
-  }
-
   /** Blocks carry checksums, so a flipped bit arrives as a failure with Spark's diagnosis in it. */
-  private static boolean isCorrupt(Receipt receipt) {
-    return StringUtils.containsIgnoreCase(receipt.failure, "corrupt");
+  private static @Nullable Mismatch corruption(Route route, Receipt receipt) {
+    return receipt.failure != null
+            && Incident.says(
+                receipt.failure,
+                "corrupt(ed|ion)?",
+                route.from.executor.host(),
+                route.from.executor.address())
+        ? Mismatch.of("corrupt shuffle blocks (" + receipt.failure + ")", 0, 1)
+        : null;
   }
 
-  private Observation audit(Route route, Receipt receipt) {
-    String from = session.hostOf(route.from);
-    Mismatch wrong =
-        isCorrupt(receipt)
-            ? Mismatch.of("corrupt shuffle blocks (" + receipt.failure + ")", 0, 1)
-            : receipt.failure == null ? compare(route.range, receipt) : null;
-    if (wrong != null && StringUtils.contains(receipt.failure, "DISK_ISSUE")) {
-      // The sender has read its own file again, and found it changed.
-      return new Observation.Wrong(
-          NetworkWorkload.NAME, wrong.on(from, route.from.id(), List.of()));
+  /** Reports it if the sender has read its own file again, and found it changed. */
+  private boolean blamesSendersDisk(Route route, Receipt receipt) {
+    Mismatch wrong = corruption(route, receipt);
+    if (wrong == null || !StringUtils.contains(receipt.failure, "DISK_ISSUE")) {
+      return false;
     }
+    session.observe(
+        new Observation.Wrong(
+            NetworkWorkload.NAME, wrong.on(route.from.host, route.from.executor.id(), List.of())));
+    return true;
+  }
+
+  private Observation.Transfer transfer(Route route, Receipt receipt) {
+    Mismatch wrong =
+        receipt.failure == null ? compare(route.range, receipt) : corruption(route, receipt);
     return new Observation.Transfer(
         NetworkWorkload.NAME,
-        from,
-        session.hostOf(route.to),
+        route.from.host,
+        route.to.host,
         session.now(),
-        receipt.records,
-        receipt.bytes,
-        receipt.seconds,
-        false,
         wrong == null && receipt.failure != null
             ? "a shuffle fetch failed: " + receipt.failure
             : null,

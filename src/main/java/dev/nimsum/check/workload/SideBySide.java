@@ -30,8 +30,7 @@ final class SideBySide {
   private SideBySide() {}
 
   /** Returns each subject's result, or what {@code failed} makes of the reason that it has none. */
-  @SuppressWarnings("NonApiType") // An errand's answer must be of a serializable type.
-  static <T, R> ArrayList<R> run(
+  static <T, R> List<R> run(
       List<T> subjects,
       Duration patience,
       Runnable heartbeat,
@@ -46,10 +45,10 @@ final class SideBySide {
         for (Timer timer = clock.start();
             !timer.isPast(patience) && !jobs.stream().allMatch(Future::isDone); ) {
           heartbeat.run();
-          LockSupport.parkNanos(5_000_000);
+          LockSupport.parkNanos(2_000_000);
         }
       }
-      ArrayList<R> results = new ArrayList<>();
+      List<R> results = new ArrayList<>();
       for (int i = 0; i < jobs.size(); i++) {
         try {
           results.add(jobs.get(i).get(0, TimeUnit.SECONDS));

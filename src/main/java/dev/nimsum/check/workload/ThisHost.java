@@ -2,16 +2,19 @@ package dev.nimsum.check.workload;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.nimsum.check.verdict.Facts;
+import dev.nimsum.check.verdict.Hardware;
 import dev.nimsum.spark.LocalDirectories;
 import dev.nimsum.spark.Machine;
+import dev.nimsum.spark.SparkInternals;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
 import java.net.NetworkInterface;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What an executor can find out about the machine that it runs on. */
 public final class ThisHost {
+  private static final SystemFiles FILES = SystemFiles.REAL;
+
   /** A machine's own name and addresses. Two executors with the same are on one machine. */
   public record Identity(String bootId, String name, List<String> addresses)
       implements Serializable {}
@@ -27,8 +32,8 @@ public final class ThisHost {
 
   public static Identity identity() throws IOException {
     return new Identity(
-        read("/proc/sys/kernel/random/boot_id"),
-        read("/proc/sys/kernel/hostname"),
+        FILES.read("proc/sys/kernel/random/boot_id"),
+        FILES.read("proc/sys/kernel/hostname"),
         NetworkInterface.networkInterfaces()
             .flatMap(NetworkInterface::inetAddresses)
             .filter(address -> !address.isLoopbackAddress() && !address.isLinkLocalAddress())
@@ -37,53 +42,76 @@ public final class ThisHost {
             .toList());
   }
 
-  public static Facts facts() {
+  static Facts facts(Runnable heartbeat) {
     UnixOperatingSystemMXBean unix =
         ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean bean
             ? bean
             : null;
+    List<String> directories = LocalDirectories.ofThisExecutor();
+    HardwareProbe probe = new HardwareProbe(FILES);
+    String card = card();
+    // A dead mount hangs whoever asks about it, and is for the disk test to name.
+    Hardware hardware =
+        SideBySide.run(
+                List.of(directories),
+                Duration.ofSeconds(5),
+                heartbeat,
+                all -> probe.probe(all, card),
+                (all, hung) -> probe.probe(List.of(), card))
+            .get(0);
     return new Facts(
         Machine.THIS_CPU,
         Runtime.getRuntime().availableProcessors(),
-        memoryBytes("MemTotal").orElse(unix == null ? 0 : unix.getTotalMemorySize()),
+        FILES.memoryBytes("MemTotal").orElse(unix == null ? 0 : unix.getTotalMemorySize()),
         Runtime.getRuntime().maxMemory(),
         Machine.THIS_JVM,
         System.getProperty("os.name") + " " + System.getProperty("os.version"),
         unix == null ? 0 : unix.getMaxFileDescriptorCount(),
         cpuQuota(),
-        LocalDirectories.ofThisExecutor(),
-        0);
+        directories,
+        0,
+        hardware);
   }
 
-  /** Returns a figure of the whole machine's memory, by Linux's name for it. */
-  public static Optional<Long> memoryBytes(String name) {
-    return Optional.ofNullable(
-            StringUtils.substringBetween(read("/proc/meminfo"), name + ":", "kB"))
-        .map(kilobytes -> 1024 * Long.parseLong(kilobytes.strip()));
+  /** Names the interface at which other executors reach this one, if they can. */
+  private static String card() {
+    try {
+      NetworkInterface card =
+          NetworkInterface.getByInetAddress(InetAddress.getByName(SparkInternals.thisAddress()));
+      return card == null || card.isLoopback()
+          ? ""
+          : StringUtils.substringBefore(card.getName(), ":");
+    } catch (IOException unknown) {
+      return "";
+    }
   }
 
   /** Both versions of control groups give a quota and a period, with no number for no limit. */
   private static @Nullable Double cpuQuota() {
-    String folder = "/sys/fs/cgroup/";
     Matcher limit =
         Pattern.compile("([0-9]+) ([0-9]+)")
             .matcher(
                 StringUtils.defaultIfEmpty(
-                    read(folder + "cpu.max"),
-                    read(folder + "cpu/cpu.cfs_quota_us")
+                    FILES.cgroup("cpu", "cpu.max"),
+                    FILES.cgroup("cpu", "cpu.cfs_quota_us")
                         + " "
-                        + read(folder + "cpu/cpu.cfs_period_us")));
+                        + FILES.cgroup("cpu", "cpu.cfs_period_us")));
     return limit.matches()
         ? Double.parseDouble(limit.group(1)) / Double.parseDouble(limit.group(2))
         : null;
   }
 
-  /** Returns nothing on a system without this file. */
-  private static String read(String file) {
-    try {
-      return String.join("\n", Files.readAllLines(Path.of(file))).strip();
-    } catch (IOException absent) {
-      return "";
-    }
+  /** Returns the memory that is left, within the machine's and the container's limits. */
+  static long spareMemoryBytes() {
+    Function<String, Optional<Long>> figure =
+        name -> SystemFiles.number(FILES.cgroup("memory", name));
+    long limit =
+        figure
+            .apply("memory.max")
+            .or(() -> figure.apply("memory.limit_in_bytes"))
+            .orElse(Long.MAX_VALUE);
+    long used =
+        figure.apply("memory.current").or(() -> figure.apply("memory.usage_in_bytes")).orElse(0L);
+    return Math.min(limit - used, FILES.memoryBytes("MemAvailable").orElse(Long.MAX_VALUE));
   }
 }

@@ -2,17 +2,24 @@ package dev.nimsum.check.workload;
 
 import dev.nimsum.base.Timer;
 import dev.nimsum.spark.Meter;
+import dev.nimsum.spark.Task;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Runs work until the JIT is done with it. */
-final class WarmUp {
+/** Runs every test's work until the JIT is done with it. */
+record WarmUp(Plan plan) implements Task<Boolean> {
   private static final double WINDOW_SECONDS = 0.1;
   private static final double LONGEST_SECONDS = 4;
   private static final Set<String> WARM = ConcurrentHashMap.newKeySet();
 
-  private WarmUp() {}
+  @Override
+  public Boolean run(Context context) throws Exception {
+    for (Workload test : plan.tests()) {
+      test.warmUp(plan, context.heartbeat());
+    }
+    return true;
+  }
 
   /**
    * Ends once the rate has stopped rising and no other thread of the JVM is busy. The rate alone

@@ -1,10 +1,12 @@
 package dev.nimsum.check.workload;
 
+import dev.nimsum.check.verdict.Facts;
+import dev.nimsum.check.verdict.Observation;
 import dev.nimsum.check.verdict.TestSpec;
 import dev.nimsum.spark.UnfinishedException;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.Stream;
 
 /** One test of a check. It puts executors to work and reports what it sees; it judges nothing. */
 public interface Workload extends Serializable {
@@ -31,8 +33,16 @@ public interface Workload extends Serializable {
 
   void run(Session session) throws UnfinishedException, InterruptedException;
 
-  /** Measures again the hosts that seemed slow, once every test has run. */
-  void repeat(Session session, Set<String> hosts) throws UnfinishedException, InterruptedException;
+  /** Measures again what seemed slow, as far as there is time. */
+  void repeat(Session session, List<Observation.Measurement> suspects)
+      throws UnfinishedException, InterruptedException;
+
+  /** Names the hardware that a host's controls must share with it. */
+  Stream<String> hardwareOf(Facts facts);
+
+  default boolean isBurnIn() {
+    return false;
+  }
 
   default String name() {
     return spec().test();

@@ -41,7 +41,7 @@ public final class CheckOptions {
     List<Workload> chosen =
         Workload.all().stream()
             .filter(test -> named.isEmpty() || named.contains(test))
-            .filter(test -> shuffleBytes > 0 || test.spec().subject() != TestSpec.Subject.LINKS)
+            .filter(test -> shuffleBytes > 0 || !test.name().equals("network"))
             .toList();
     if (!chosen.containsAll(named)) {
       throw new UsageException("--tests asks for the network, which --shuffle 0 leaves out");
@@ -77,8 +77,7 @@ public final class CheckOptions {
         .flatMap(
             test ->
                 Stream.concat(
-                    test.drills().stream(),
-                    Stream.of(Plan.SLOW).filter(slow -> test.spec().isBurnIn())))
+                    test.drills().stream(), Stream.of(Plan.SLOW).filter(slow -> test.isBurnIn())))
         .distinct()
         .toList();
   }

@@ -30,6 +30,10 @@ public record HostNames(List<String> names) {
       Pattern.compile(
           "(?:[\\w.-]{1,64}@)?(\\w[\\w.-]{0,252}|(?=.*:.*:)[\\p{XDigit}:.]{2,45}(?:%\\w+)?|\\[(?=.*:.*:)[\\p{XDigit}:.]{2,45}])");
 
+  /** What kubectl, sinfo, ps and spreadsheets put above a column of hosts. */
+  private static final String HEADING =
+      "HOST|NODE|SERVER|WORKER|(?i)name|hosts|nodes|(host|node)[_-]?(names?|list|addr|id)";
+
   /** Blanks, and the invisible marks that editors and web pages leave. */
   private static final String BLANKS =
       " \t\u00A0\u2007\u202F\u3000\u200B\u200C\u200D\u200E\u200F\u2060\uFEFF";
@@ -54,11 +58,22 @@ public record HostNames(List<String> names) {
         names.add(name(line, file + ", line " + (i + 1) + ": "));
       }
     }
+    if (!names.isEmpty() && names.get(0).matches(HEADING)) {
+      names.remove(0);
+    } else if (!names.isEmpty() && names.get(0).matches("(?i)host|node|server|worker")) {
+      throw new UsageException(
+          file
+              + " starts with "
+              + quoted(names.get(0))
+              + ", which may be a heading; delete it, or name that host with --hosts");
+    }
     return nonEmpty(names, file);
   }
 
   /** Refuses a list that is past the limits. */
-  public static HostNames of(List<String> names) {
+  public static HostNames of(List<String> listed) {
+    // A batch system's node file has a line for each core.
+    List<String> names = listed.stream().distinct().toList();
     if (names.size() > MOST
         || names.stream().mapToLong(name -> name.length() + 1).sum() > MOST_CHARACTERS) {
       throw new UsageException(

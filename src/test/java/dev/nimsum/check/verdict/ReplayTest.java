@@ -6,10 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.nimsum.base.Figures;
+import dev.nimsum.check.workload.Workload;
+import dev.nimsum.spark.Environment;
+import dev.nimsum.spark.FakeSpark;
+import dev.nimsum.store.Header;
 import dev.nimsum.store.Json;
+import dev.nimsum.store.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,14 +37,31 @@ class ReplayTest {
   })
   void aRecordedFaultIsNamed(String name, String verdict, String named) throws IOException {
     Evidence evidence = new Evidence();
-    for (String line :
-        Files.readAllLines(Path.of("src/test/resources/recorded", name + ".jsonl"))) {
+    String recording = Files.readString(Path.of("src/test/resources/recorded", name + ".jsonl"));
+    for (String line : recording.lines().toList()) {
       evidence.accept(Json.bind(new ObjectMapper().readTree(line), Observation.class));
     }
-    Checks checks = new Checks(0);
-    checks.tests =
-        Checks.TESTS.stream().filter(test -> evidence.phases.containsKey(test.test())).toList();
-    CheckResult check = checks.judge(evidence);
+    Criteria criteria =
+        new Criteria(
+            Workload.all().stream()
+                .map(Workload::spec)
+                .filter(test -> recording.contains("\"test\":\"" + test.test()))
+                .toList(),
+            0.2,
+            Map.of(),
+            List.of(),
+            1,
+            1,
+            new DrainPolicy(DrainPolicy.Limit.NONE, DrainPolicy.Naming.SPARK),
+            false,
+            false);
+    CheckResult check =
+        new Judge(criteria, evidence)
+            .judge(
+                Header.now(Kind.CHECK, name),
+                new CheckResult.Terms(20, 0.2, null, null, criteria.scopes()),
+                Environment.of(new FakeSpark().settings()),
+                null);
     assertThat(lowerCase(check.verdict())).isEqualTo(verdict);
     assertThat(
             check.hosts().stream()

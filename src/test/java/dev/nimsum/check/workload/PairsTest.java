@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,7 +27,7 @@ class PairsTest {
     }
     List<List<List<Integer>>> turns = Pairs.matchings(hosts);
     assertThat(turns)
-        .hasSizeLessThanOrEqualTo(4)
+        .hasSizeLessThanOrEqualTo(5)
         .allSatisfy(
             turn -> assertThat(turn.stream().flatMap(List::stream)).doesNotHaveDuplicates());
     Map<Integer, Long> links =
@@ -37,12 +38,16 @@ class PairsTest {
     assertThat(links)
         .hasSize(count)
         .allSatisfy(
-            (host, peers) -> assertThat(peers).isGreaterThanOrEqualTo(Math.min(3, count - 1)));
+            (host, peers) -> assertThat(peers).isGreaterThanOrEqualTo(Math.min(2, count - 1)));
   }
 
   @Test
   void aSuspectIsMeasuredAgainWithAHostThatIsNone() {
-    assertThat(Pairs.withControls(List.of(0, 1, 2, 3, 4), Set.of(0, 2, 3), 0))
-        .containsExactly(List.of(List.of(0, 1), List.of(2, 4)), List.of(List.of(3, 1)));
+    assertThat(
+            Pairs.withControls(
+                List.of(0, 1, 2, 3, 4), Set.of(0, 2, 3), (one, other) -> one == 2 && other == 1))
+        .containsExactly(List.of(List.of(0, 1), List.of(3, 4)), List.of(List.of(2, 4)));
+    assertThat(Stream.of("n10", "n9", "m11").sorted(Pairs.NATURAL_ORDER))
+        .containsExactly("m11", "n9", "n10");
   }
 }

@@ -2,6 +2,7 @@ package dev.nimsum.check.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nimsum.check.verdict.Hardware;
 import dev.nimsum.count.Mismatch;
 import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.range.Range;
@@ -20,10 +21,11 @@ class ProbesTest {
 
   @Test
   void aDiskIsReadBackAndLeftEmpty() throws IOException {
-    assertThat(DiskProbe.run(folder, false))
+    Hardware.Directory directory = new Hardware.Directory(folder.toString(), "", "", "");
+    assertThat(DiskProbe.run(directory, true, false))
         .returns(0L, DiskProbe.Result::wrongBlocks)
         .matches(result -> result.bytes() > 0);
-    assertThat(DiskProbe.run(folder, true).wrongBlocks()).isPositive();
+    assertThat(DiskProbe.run(directory, false, true).wrongBlocks()).isPositive();
     assertThat(folder).isEmptyDirectory();
   }
 

@@ -1,0 +1,137 @@
+package dev.nimsum.check.workload;
+
+import dev.nimsum.check.verdict.HostReport;
+import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.check.verdict.TestReport;
+import dev.nimsum.spark.Cost;
+import dev.nimsum.spark.Machine;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.util.Precision;
+import org.jspecify.annotations.Nullable;
+
+/** What one host's cores did in one test of the burn-in. */
+final class CoreSums {
+  private static final int MOST_POINTS = 60;
+  private static final int MOST_PARTS = 64;
+
+  /** A well compiled kernel allocates a tenth of this at most. */
+  private static final double MOST_BYTES_FOR_A_UNIT = 0.01;
+
+  /** A processor with less CPU time than this has no rate. */
+  private static final double FEWEST_SECONDS = 1;
+
+  private final CoreWorkload test;
+  private final double start;
+  private final double step;
+  private final Map<Integer, BurnInTask.Stint> stints = new TreeMap<>();
+  private final Map<String, TestReport.Part> parts = new TreeMap<>();
+  private final double[] workByPoint;
+  private final double[] secondsByPoint;
+  private long tasks;
+  private double work;
+  private double seconds;
+  private double cpuSeconds;
+  private double gcSeconds;
+  private double busySeconds;
+  private double allocatedBytes;
+
+  CoreSums(CoreWorkload test, Plan plan) {
+    this.test = test;
+    start = plan.startOf(test);
+    workByPoint = new double[(int) Math.max(1, Math.min(MOST_POINTS, plan.secondsOf(test)))];
+    secondsByPoint = workByPoint.clone();
+    step = plan.secondsOf(test) / workByPoint.length;
+  }
+
+  void add(BurnInTask.Done done, double at) {
+    Cost cost = done.cost();
+    double ownWork = done.steps() * test.workInAStep();
+    tasks++;
+    work += ownWork;
+    seconds += cost.seconds();
+    cpuSeconds += cost.cpuSeconds();
+    gcSeconds += cost.gcSeconds();
+    busySeconds += done.busySeconds();
+    allocatedBytes += (double) cost.allocatedBytes();
+    cost.cpus().forEach(cpu -> stints.putIfAbsent(cpu, new BurnInTask.Stint(cpu, 0, 0)));
+    done.stints().forEach(stint -> stints.merge(stint.processor(), stint, BurnInTask.Stint::plus));
+
+    // A task counts in every point that it ran through, so that only a pause leaves a gap.
+    double ran = cost.cpuSeconds() < cost.seconds() / 4 ? cost.cpuSeconds() : cost.seconds();
+    int last = pointOf(at - step / 2);
+    for (int point = Math.min(last, pointOf(at - ran + step / 2)); point <= last; point++) {
+      workByPoint[point] += ownWork;
+      secondsByPoint[point] += cost.seconds();
+    }
+
+    TestReport.Part part = done.part();
+    if (part != null && (parts.size() < MOST_PARTS || parts.containsKey(part.name()))) {
+      parts.merge(part.name(), part, (was, now) -> now.bytes() > was.bytes() ? now : was);
+    }
+  }
+
+  private int pointOf(double at) {
+    return (int) Math.max(0, Math.min(workByPoint.length - 1, (at - start) / step));
+  }
+
+  double busySeconds() {
+    return busySeconds;
+  }
+
+  double ratePerCpuSecond() {
+    return work / Math.max(1e-6, cpuSeconds);
+  }
+
+  /** Tells whether the JIT left vectors on the heap, which is slow and no fault of the host. */
+  boolean isBoxed() {
+    return allocatedBytes > MOST_BYTES_FOR_A_UNIT * work + tasks * 1e6;
+  }
+
+  /** Returns the rate of each processor that was seen, or 0 if it has none. */
+  Map<Integer, Double> byProcessor() {
+    Map<Integer, Double> rates = new TreeMap<>();
+    stints.forEach(
+        (cpu, stint) ->
+            rates.put(
+                cpu,
+                test.testsEachProcessor() && stint.cpuSeconds() >= FEWEST_SECONDS
+                    ? rounded(stint.steps() * test.workInAStep() / stint.cpuSeconds())
+                    : 0));
+    return rates;
+  }
+
+  Observation.Coverage coverage(Machine machine, int cores, @Nullable String gap) {
+    HostReport.Measured measured =
+        new HostReport.Measured(
+            machine.cpu(),
+            machine.kernel()
+                + (machine.vectorBits() > 0 ? " " + machine.vectorBits() : "")
+                + (isBoxed() ? " boxed on " + machine.host() : ""),
+            tasks,
+            Precision.round(seconds / cores, 1),
+            Precision.round(cpuSeconds / seconds, 3),
+            Precision.round(gcSeconds / seconds, 3),
+            IntStream.range(0, workByPoint.length)
+                .mapToObj(
+                    i -> secondsByPoint[i] > 0 ? rounded(workByPoint[i] / secondsByPoint[i]) : 0)
+                .toList());
+    return new Observation.Coverage(
+        test.name(),
+        machine.host(),
+        seconds / cores,
+        tasks,
+        List.copyOf(parts.values()),
+        gap,
+        byProcessor(),
+        measured);
+  }
+
+  private static double rounded(double rate) {
+    return new BigDecimal(rate, new MathContext(3)).doubleValue();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.nimsum.check.workload;
+
+import static dev.nimsum.base.Figures.plural;
+import static java.util.Objects.requireNonNull;
+
+import dev.nimsum.base.Figures;
+import dev.nimsum.check.verdict.Facts;
+import dev.nimsum.check.verdict.Hardware;
+import dev.nimsum.check.verdict.Subject;
+import dev.nimsum.range.Range;
+import dev.nimsum.range.RangeSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The mean rate of a host's slowest few processors, which its mean over all would hide. */
+record SlowestProcessors(Subject subject, String where, double rate, double leeway) {
+
+  /** Returns that of the slowest 1, 2, 4 and so on, up to half of those that have a rate. */
+  static List<SlowestProcessors> of(Map<Integer, Double> rates, Facts facts, int tasks) {
+    Hardware hardware = requireNonNull(facts.hardware());
+    List<Map.Entry<Integer, Double>> sorted =
+        rates.entrySet().stream()
+            .filter(one -> one.getValue() > 0)
+            .sorted(Map.Entry.comparingByValue())
+            .toList();
+    int load = Math.min(tasks, Math.max(sorted.size(), facts.processors()));
+    // With only some cores shared by two tasks, chance decides which processors are slow.
+    double sharing =
+        hardware.cores() < load && load < hardware.online() ? (double) load / hardware.online() : 1;
+    List<SlowestProcessors> all = new ArrayList<>();
+    for (int count = 1; 2 * count <= sorted.size(); count *= 2) {
+      double mean =
+          sorted.stream().limit(count).mapToDouble(Map.Entry::getValue).average().orElseThrow();
+      double halfway = (mean + sorted.get(sorted.size() * 3 / 4).getValue()) / 2;
+      String part = "slowest " + plural(count, "processor");
+      all.add(
+          new SlowestProcessors(
+              new Subject(
+                  part, facts.cpuKind(), facts.size() + ", " + part, load, Subject.Role.DETAIL),
+              "on "
+                  + name(
+                      sorted.stream()
+                          .filter(one -> one.getValue() <= halfway)
+                          .map(Map.Entry::getKey)
+                          .sorted()
+                          .toList(),
+                      hardware),
+              Math.rint(mean),
+              // One virtual CPU can run at half speed for seconds. Many that agree need less room.
+              sharing * (1 - 0.56 / Math.pow(count, 0.75))));
+    }
+    return all;
+  }
+
+  /** Writes {@code processors 0-11, 32 (socket 0)}. */
+  private static String name(List<Integer> cpus, Hardware hardware) {
+    RangeSet runs = new RangeSet();
+    cpus.forEach(cpu -> runs.add(Range.of(cpu, cpu)));
+    List<List<Integer>> sockets = hardware.sockets();
+    return (cpus.size() == 1 ? "processor " : "processors ")
+        + Figures.some(
+            runs.ranges().stream()
+                .map(run -> run.from() + (run.from().equals(run.to()) ? "" : "-" + run.to()))
+                .toList())
+        + IntStream.range(0, sockets.size())
+            .filter(socket -> sockets.size() > 1 && sockets.get(socket).containsAll(cpus))
+            .mapToObj(socket -> " (socket " + socket + ")")
+            .findFirst()
+            .orElse("");
+  }
+}
