@@ -669,6 +669,7 @@
       <id>cluster</id>
       <properties>
         <it.groups>cluster</it.groups>
+        <skip.unit>true</skip.unit>
       </properties>
       <dependencies>
         <dependency>
@@ -707,7 +708,7 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
-              <skipTests>true</skipTests>
+              <skipTests>${skip.unit}</skipTests>
             </configuration>
           </plugin>
           <plugin>

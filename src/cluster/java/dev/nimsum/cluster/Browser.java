@@ -101,13 +101,28 @@ final class Browser implements WebSocket.Listener {
     call(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+    switchTheme(dark);
+    call("Page.navigate", Map.of("url", page.toUri().toString()));
+    process.until(() -> run("document.readyState + location.pathname").equals("complete" + page));
+  }
+
+  void switchTheme(boolean dark) throws Exception {
     call(
         "Emulation.setEmulatedMedia",
         Map.of(
             "features",
             List.of(Map.of("name", "prefers-color-scheme", "value", dark ? "dark" : "light"))));
-    call("Page.navigate", Map.of("url", page.toUri().toString()));
-    process.until(() -> run("document.readyState + location.pathname").equals("complete" + page));
+  }
+
+  /** Leaves the page as a PDF in target/pages, and then lays it out as on that paper. */
+  void print(String name) throws Exception {
+    Files.write(
+        Files.createDirectories(Path.of("target/pages")).resolve(name + ".pdf"),
+        call("Page.printToPDF", Map.of()).get("data").binaryValue());
+    call("Emulation.setEmulatedMedia", Map.of("media", "print"));
+    call(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", 720, "height", 800, "deviceScaleFactor", 1, "mobile", false));
   }
 
   /** Returns the value of some JavaScript, as text. */

@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.workload.Fleet;
+import dev.nimsum.kernel.Strategy;
 import dev.nimsum.report.CheckHistory;
-import dev.nimsum.report.SweepPage;
+import dev.nimsum.report.CheckReportTest;
+import dev.nimsum.report.ComparisonReport;
+import dev.nimsum.report.SweepReport;
+import dev.nimsum.scale.ComparisonTest;
+import dev.nimsum.scale.LadderTest;
 import dev.nimsum.scale.Mode;
 import dev.nimsum.scale.Setting;
 import dev.nimsum.scale.Sweep;
@@ -13,6 +18,7 @@ import dev.nimsum.scale.Sweeps;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,7 +58,7 @@ class BrowserIT {
   void everyChartIsDrawnAndNamesStayText(Mode mode, int cores, int k, int charts) throws Exception {
     Sweep sweep = new Sweeps(mode).point(1, 40, 1, 8, 9).point(cores, k, cores, 4, 5).build();
     browser.open(
-        SweepPage.of(Map.of(Sweeps.HOST, sweep, "other", sweep)), 1200, mode == Mode.STRONG);
+        SweepReport.page(Map.of(Sweeps.HOST, sweep, "other", sweep)), 1200, mode == Mode.STRONG);
     assertDrawn(charts);
     browser.photograph("sweep-" + mode);
   }
@@ -68,6 +74,13 @@ class BrowserIT {
             3,
             "Next: Start its worker"),
         Arguments.of(
+            "mixed",
+            Fleet.of(
+                    "{groups: [{hosts: 8, cores: 8}, {name: 'old', hosts: 5, cores: 4, cpu: 'EPYC', disk: 'hdd', diskMBps: 180}], faults: [{kind: 'link', hosts: ['a-2'], nicGbit: 0.2}, {kind: 'silent', hosts: ['a-3'], from: 9, to: 24}, {kind: 'slow', hosts: ['old-1'], tests: ['float'], factor: 0.1, processors: [0, 1]}]}")
+                .check(),
+            3,
+            "when sending"),
+        Arguments.of(
             "drill",
             Fleet.small(3, "").check("--inject-fault", "float"),
             3,
@@ -75,7 +88,7 @@ class BrowserIT {
         Arguments.of(
             "withheld",
             Fleet.small(3, "{kind: 'dies', hosts: ['a-1', 'a-2'], from: 50}").check(),
-            3,
+            2,
             "Do not drain them"),
         Arguments.of(
             "incomplete",
@@ -102,8 +115,8 @@ class BrowserIT {
             .isEqualTo(String.valueOf(!dark));
         assertThat(
                 browser.run(
-                    "document.documentElement.scrollWidth <= innerWidth && document.querySelectorAll('th')[1].getBoundingClientRect().right <= innerWidth"))
-            .as("the problems are in sight")
+                    "document.documentElement.scrollWidth <= innerWidth && document.querySelector('td').getBoundingClientRect().right <= innerWidth"))
+            .as("the host is in sight")
             .isEqualTo("true");
         browser.photograph(name + "-" + width + (dark ? "-dark" : "-light"));
       }
@@ -111,19 +124,81 @@ class BrowserIT {
   }
 
   @Test
-  void aThousandHostsSortByMouseAndByKeyboardAndTabMovesOn() throws Exception {
-    CheckResult check = Fleet.withOneSlowOf(1000).check();
+  void aLargeFleetSortsFiltersAndOpens() throws Exception {
+    Fleet fleet = Fleet.withOneSlowOf(500);
+    fleet.faults.addAll(Fleet.small(0, "{kind: 'evicted', hosts: ['a-77'], from: 0.1}").faults);
+    CheckResult check = fleet.check();
     browser.open(new CheckHistory().add("a", check).add("b", check).toHtml(), 1200, false);
     assertDrawn(8);
-    browser.photograph("thousand");
+    browser.photograph("fleet");
+    String cell = "document.querySelector('table').rows[%d].cells[2].textContent";
+    browser.run("document.querySelector('.scroll').scrollTop = 900");
     browser.click("document.querySelectorAll('th')[2]");
-    assertThat(browser.run("document.querySelector('table').rows[1].cells[2].textContent"))
-        .isEqualTo("failed 15.0 G/s");
+    assertThat(browser.run(cell.formatted(1) + " + document.querySelector('.scroll').scrollTop"))
+        .matches("failed .* G/s of .* G/s0");
+    assertThat(browser.run(cell.formatted(500))).isEqualTo("untested");
     browser.press("Enter", 13);
-    assertThat(browser.run("document.querySelector('table').rows[1000].cells[2].textContent"))
-        .isEqualTo("failed 15.0 G/s");
+    assertThat(browser.run(cell.formatted(499) + " + " + cell.formatted(500)))
+        .matches("failed .*untested");
     browser.press("Tab", 9);
     assertThat(browser.run("document.activeElement.textContent")).isEqualTo("float");
+
+    String filter =
+        "(([name, outcome, count]) => { name.value = '%s'; outcome.value = '%s'; name.oninput(); return count.textContent; })(document.querySelector('.filter').children)";
+    assertThat(browser.run(filter.formatted("A-49", ""))).isEqualTo("11 of 500");
+    assertThat(browser.run(filter.formatted("", "failed"))).isEqualTo("1 of 500");
+    browser.click("document.querySelector('td > button')");
+    assertThat(browser.run("document.querySelector('.more').innerText"))
+        .contains("Processors", "/data/0", "Links", "corrected memory errors");
+    browser.photograph("fleet-open");
+    assertThat(
+            browser.run(
+                "['90.0 s', '2.00 min', '1,200', '980 M/s', '1.20 GB/s'].map(valueOf).join()"))
+        .isEqualTo("90,120,1200,980000000,1200000000");
+  }
+
+  @Test
+  void aHistoryLeadsWithItsDeclineFollowsTheThemeAndFitsThePaper() throws Exception {
+    browser.open(CheckReportTest.nights(30).toHtml(), 1200, false);
+    assertThat(
+            browser.run(
+                "document.querySelector('h2').textContent + document.querySelector('figure h3').textContent"))
+        .matches("a-7 is declining.*History: disk");
+    browser.photograph("history");
+    browser.switchTheme(true);
+    assertThat(
+            browser.run(
+                "new Promise((done) => setTimeout(() => done(document.querySelector('figure rect').getAttribute('fill') === getComputedStyle(document.body).backgroundColor && darkness.matches), 500))"))
+        .isEqualTo("true");
+    browser.print("history");
+    assertThat(
+            browser.run(
+                "[...document.querySelectorAll('table, svg')].every((one) => one.getBoundingClientRect().right <= innerWidth)"))
+        .isEqualTo("true");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1200, false", "375, true"})
+  void aComparisonAndALadderAreDrawn(int width, boolean dark) throws Exception {
+    browser.open(
+        ComparisonReport.page(
+            ComparisonTest.simulate(2, 0.05, "1 java17", "0.93 java21", "1.01 java25")),
+        width,
+        dark);
+    assertDrawn(3);
+    browser.photograph("comparison-" + width);
+    browser.open(
+        SweepReport.page(
+            new TreeMap<>(
+                Map.of(
+                    "prune",
+                    LadderTest.ladder(Strategy.PRUNE),
+                    "scan",
+                    LadderTest.ladder(Strategy.SCAN)))),
+        width,
+        dark);
+    assertDrawn(6);
+    browser.photograph("ladder-" + width);
   }
 
   @Test
@@ -138,14 +213,14 @@ class BrowserIT {
             .point(new Setting(2, 36, 2), 2, 7)
             .point(new Setting(2, 36, 99), 2, 9)
             .build();
-    browser.open(SweepPage.of(Map.of("quick", quick, "slow", slow)), 1200, false);
+    browser.open(SweepReport.page(Map.of("quick", quick, "slow", slow)), 1200, false);
     assertDrawn(5);
     assertThat(
             browser.run(
                 "[...document.querySelectorAll('figure > div')].slice(1).map((div) => echarts.getInstanceByDom(div).getOption().xAxis[0].max).join(' ')"))
         .isEqualTo("50 7 50 7");
     String saved =
-        "new Promise((done) => { save = (name, url) => done(`${name} ${url.split(';')[0]} ${url.length > 2000}`); document.querySelectorAll('figure button')[%d].click(); })";
+        "new Promise((done) => { save = (name, url) => done(`${name} ${url.split(';')[0]} ${url.length > 2000 && (name.endsWith('png') || ['Time by partitions', 'seconds'].every((words) => decodeURIComponent(url).includes(words)))}`); document.querySelectorAll('figure button')[%d].click(); })";
     assertThat(browser.run(saved.formatted(0)))
         .isEqualTo("Time by partitions.svg data:image/svg+xml true");
     assertThat(browser.run(saved.formatted(1)))

@@ -17,7 +17,9 @@ import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** One real run for each kind of fault. The rules' finer points are in JudgeTest and ReplayTest. */
+/**
+ * One real run for each kind of fault. The rules' finer points are in VerdictTest and ReplayTest.
+ */
 class CheckOnHostsIT extends HostsTest {
   /** Four hosts share two cores here, so their rates differ more than real ones' would. */
   private static final String CHECK = "-- check --tolerance 40 --json --hosts-file workers ";
@@ -32,11 +34,13 @@ class CheckOnHostsIT extends HostsTest {
         "\uFEFF# The test hosts\r\nW1\r\nw2.test\r\n\r\nw3\r\n10.77.0.14\r\n");
   }
 
-  /** Returns the problems of the unfit hosts, after checking that just those are to be drained. */
+  /**
+   * Returns the problems of the unfit hosts, after checking that they are drained unless most are.
+   */
   private static Map<String, String> unfit(Outcome outcome) throws IOException {
     Map<String, String> problems = byHost(outcome.json().get("hosts"), "problems");
     problems.values().removeIf(String::isEmpty);
-    assertThat(outcome.json().get("drain"))
+    assertThat(outcome.json().get(problems.size() > 2 ? "withheld" : "drain"))
         .as(outcome.out())
         .map(JsonNode::asText)
         .containsExactlyInAnyOrderElementsOf(problems.keySet());
@@ -173,10 +177,11 @@ class CheckOnHostsIT extends HostsTest {
     hosts.drop(1, 2);
     hosts.drop(2, 1);
     hosts.run(3, "mount -t tmpfs -o size=8m full " + hosts.file("w3/local"));
-    Outcome outcome = hosts.submit(LINKS).expect(4);
+    Outcome outcome = hosts.submit(LINKS + " --tests disk").expect(4);
     assertThat(links(outcome)).containsExactly("1>2", "2>1");
     assertThat(unfit(outcome)).isEqualTo(Map.of(address(3), "failing"));
-    assertThat(outcome.field("/hosts/0/causes/0")).contains("No space left on device");
+    assertThat(outcome.field("/hosts/0/causes/0"))
+        .contains("No space left on device", "w3/local: it has only");
   }
 
   @Test
@@ -220,5 +225,24 @@ class CheckOnHostsIT extends HostsTest {
       hosts.run(3, "umount -l " + second);
       Files.delete(second);
     }
+  }
+
+  @Test
+  void aHostThatLosesPacketsIsNamedAndPassesAloneOnceItIsMended() throws Exception {
+    String only = "-- check --json --only w2 --tests network --shuffle 1m --tolerance 80";
+    if (sparkHome.endsWith("spark")) {
+      hosts.fault(2, "lossy", 3);
+      assertThat(cause(hosts.submit(only).expect(4), 2, "network"))
+          .contains("of the packets sent to it were lost");
+      hosts.heal();
+    }
+    Outcome outcome = hosts.submit(only).expect(0);
+    assertThat(outcome.json().get("controls")).hasSize(3);
+    assertThat(outcome.json().get("hosts"))
+        .singleElement()
+        .matches(
+            host ->
+                host.at("/counters/segments").asLong() > 1000
+                    && host.at("/facts/hardware/card/name").asText().equals("eth0"));
   }
 }

@@ -3,13 +3,14 @@ package dev.nimsum.cluster;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Path;
+import dev.nimsum.testing.Shell;
+import java.nio.file.Files;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.lang3.function.Failable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -20,18 +21,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"target/spark", "target/spark4"})
 abstract class HostsTest {
-  @TempDir static Path folder;
+  /** One cluster for each Spark serves every class. */
+  private static final Map<String, TestHosts> STARTED = new HashMap<>();
+
   static TestHosts hosts;
   @Parameter String sparkHome;
 
   @BeforeParameterizedClassInvocation
   static void startHosts(String sparkHome) throws Exception {
-    hosts = TestHosts.start(folder.resolve(sparkHome), sparkHome, 4, "standalone");
-  }
-
-  @AfterParameterizedClassInvocation
-  static void stopHosts() throws Exception {
-    hosts.stop();
+    if (!STARTED.containsKey(sparkHome)) {
+      TestHosts started =
+          TestHosts.start(
+              Files.createTempDirectory(Shell.PROJECT.resolve("target"), "hosts"),
+              sparkHome,
+              4,
+              "standalone");
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> Failable.run(started::stop)));
+      STARTED.put(sparkHome, started);
+    }
+    hosts = STARTED.get(sparkHome);
   }
 
   @BeforeEach

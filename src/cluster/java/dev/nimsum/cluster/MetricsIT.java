@@ -8,6 +8,7 @@ import dev.nimsum.testing.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,17 +24,18 @@ class MetricsIT {
     fleet.groups.add(new Fleet.Group());
     fleet.groups.get(1).name = "a\\b\"c\nd";
     fleet.faults.get(0).hosts = List.of(fleet.groups.get(1).name);
-    Files.writeString(folder.resolve("metrics.prom"), Metrics.of(fleet.check()));
+    Files.writeString(
+        folder.resolve("metrics.prom"), Metrics.of(fleet.check(), Map.of("cluster", "east")));
     new Shell(folder)
         .start("sh", "-c", "\"$0\" check metrics <metrics.prom", Platform.tool("promtool"))
         .expect(0);
     assertThat(folder.resolve("metrics.prom"))
         .content()
         .contains(
-            "nimsum_host_unfit{host=\"a\\\\b\\\"c\\nd\"} 1\n",
-            "nimsum_check_verdict{verdict=\"unhealthy\"} 1\n",
-            "nimsum_check_drill 0\n",
-            "nimsum_check_start_time_seconds 1");
+            "nimsum_host_unfit{cluster=\"east\",host=\"a\\\\b\\\"c\\nd-1\"} 1\n",
+            "nimsum_check_verdict{cluster=\"east\",verdict=\"unhealthy\"} 1\n",
+            "nimsum_check_drill{cluster=\"east\"} 0\n",
+            "nimsum_check_start_time_seconds{cluster=\"east\"} 1");
   }
 
   @Test

@@ -2,8 +2,11 @@ package dev.nimsum.base;
 
 import static java.util.stream.Collectors.joining;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.DoubleStream;
 
 /** Writes measurements for people, the same in every locale. */
 public final class Figures {
@@ -13,23 +16,40 @@ public final class Figures {
 
   private Figures() {}
 
-  /** Writes three digits and an SI prefix: {@code 61.3 G}. */
+  /**
+   * Writes three digits and an SI prefix: {@code 61.3 G}. Thousands are written out, as k is the
+   * exponent.
+   */
   public static String metric(double value) {
+    return value < 999_500 ? amount(value) : withPrefix(value).strip();
+  }
+
+  /** Writes three digits and no prefix: {@code 92,000}. */
+  public static String amount(double value) {
+    if (value < 999.5) {
+      return threeDigits(value);
+    }
+    return value < 1e15
+        ? String.format(Locale.ROOT, "%,.0f", new BigDecimal(value, new MathContext(3)))
+        : String.format(Locale.ROOT, "%.2e", value);
+  }
+
+  private static String withPrefix(double value) {
     int prefix = 0;
     for (; value >= 999.5 && prefix < PREFIXES.length - 1; prefix++) {
       value /= 1000;
     }
-    return (threeDigits(value) + " " + PREFIXES[prefix]).strip();
+    return threeDigits(value) + " " + PREFIXES[prefix];
   }
 
   /** Writes it with a unit: {@code 61.3 GB}. */
   public static String metric(double value, String unit) {
-    return metric(value) + (value < 999.5 ? " " : "") + unit;
+    return withPrefix(value) + unit;
   }
 
   /** Writes a rate of bytes or of anything else: {@code 1.20 GB/s}, {@code 61.3 G/s}. */
   public static String rate(double value, String things) {
-    return metric(value, things.equals("bytes") ? "B/s" : "/s");
+    return things.equals("bytes") ? metric(value, "B/s") : metric(value) + "/s";
   }
 
   public static String duration(double seconds) {
@@ -43,7 +63,7 @@ public final class Figures {
       return threeDigits(seconds / 3600) + " h";
     }
     double days = seconds / 86_400;
-    return days < 730 ? threeDigits(days) + " days" : metric(days / 365.25) + " years";
+    return days < 730 ? threeDigits(days) + " days" : amount(days / 365.25) + " years";
   }
 
   public static String percent(double share) {
@@ -81,5 +101,13 @@ public final class Figures {
     return names.size() > MOST_NAMES
         ? first + " and " + (names.size() - MOST_NAMES) + " more"
         : first;
+  }
+
+  /** Returns the median of those above zero, or else zero. */
+  public static double median(DoubleStream values) {
+    double[] sorted = values.filter(value -> value > 0).sorted().toArray();
+    return sorted.length == 0
+        ? 0
+        : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 }

@@ -21,7 +21,7 @@ import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.cli.parse.HostNames;
 import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.report.CheckHistory;
-import dev.nimsum.report.CheckText;
+import dev.nimsum.report.CheckReport;
 import dev.nimsum.report.JUnitXml;
 import dev.nimsum.report.Metrics;
 import dev.nimsum.spark.Master;
@@ -96,10 +96,13 @@ final class CheckCommand extends SparkCommand<CheckResult, CheckJob> {
   @Option(names = "--drain-as", paramLabel = "spark|listed", order = 10)
   DrainPolicy.Naming drainAs = DrainPolicy.Naming.SPARK;
 
+  @Option(names = "--label", paramLabel = "NAME=VALUE", order = 31)
+  Map<String, String> labels = new LinkedHashMap<>();
+
   @Option(names = "--record", paramLabel = "FILE", order = 31)
   @Nullable Path recording;
 
-  @Option(names = "--output", paramLabel = "DIR", order = 30)
+  @Option(names = "--output", paramLabel = "DIR", order = 2)
   @Nullable String output;
 
   @Option(
@@ -239,6 +242,7 @@ final class CheckCommand extends SparkCommand<CheckResult, CheckJob> {
 
   @Override
   ResultStore<CheckResult> store(SparkSettings settings) {
+    labels.forEach(Metrics::requireLabel);
     Location place = output == null ? null : settings.locate(output);
     return new ResultStore<>(
         place,
@@ -247,7 +251,7 @@ final class CheckCommand extends SparkCommand<CheckResult, CheckJob> {
             "report.html",
             check -> new CheckHistory().add(requireNonNull(place).name(), check).toHtml(),
             "metrics.prom",
-            Metrics::of,
+            check -> Metrics.of(check, labels),
             "junit.xml",
             JUnitXml::of,
             "drain.txt",
@@ -264,6 +268,6 @@ final class CheckCommand extends SparkCommand<CheckResult, CheckJob> {
       result.status().findings().forEach(terminal::tell);
       result.status().warnings().forEach(terminal::tell);
     }
-    return print(result, out -> out.print(new CheckText(result)));
+    return print(result, out -> out.print(new CheckReport(result).text()));
   }
 }

@@ -3,6 +3,8 @@ package dev.nimsum.cli;
 import dev.nimsum.spark.Master;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.store.Json;
+import dev.nimsum.store.ResultStore;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -65,5 +67,16 @@ abstract class Command implements Callable<Integer> {
 
   Terminal terminal() {
     return new Terminal(spec.commandLine().getErr());
+  }
+
+  /** Tells whether the result was stored, and says why not. */
+  static boolean awaitSaved(ResultStore<?> store, Terminal terminal) {
+    try {
+      store.awaitSaved();
+      return true;
+    } catch (IOException e) {
+      terminal.say(String.valueOf(e.getMessage()));
+      return false;
+    }
   }
 }

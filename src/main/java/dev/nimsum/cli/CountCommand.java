@@ -2,6 +2,7 @@ package dev.nimsum.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.count.CountJob;
@@ -44,10 +45,13 @@ final class CountCommand extends SparkCommand<CountResult, CountJob> {
   @Option(names = "--cores", paramLabel = "N", order = 43, converter = Converters.Positive.class)
   @Nullable Integer forecastCores;
 
-  @Option(names = "--output", paramLabel = "URI", order = 30)
+  @Option(names = "--price", paramLabel = "P", order = 44, converter = Converters.Price.class)
+  @Nullable Double price;
+
+  @Option(names = "--output", paramLabel = "URI", order = 8)
   @Nullable String output;
 
-  @Option(names = "--ledger", paramLabel = "URI", order = 31)
+  @Option(names = "--ledger", paramLabel = "URI", order = 9)
   @Nullable String ledger;
 
   @Override
@@ -82,6 +86,9 @@ final class CountCommand extends SparkCommand<CountResult, CountJob> {
     if (forecastCores != null && !dryRun) {
       throw new UsageException("--cores belongs to --dry-run; to wait for cores, use --min-cores");
     }
+    if (price != null && !dryRun) {
+      throw new UsageException("--price belongs to --dry-run");
+    }
     CountRequest.requireFeasible(
         range.range(),
         search(),
@@ -113,7 +120,18 @@ final class CountCommand extends SparkCommand<CountResult, CountJob> {
       fields.put("cores", forecastCores);
       fields.put("seconds", estimates.get(0).coreSeconds() / forecastCores);
     }
-    return CountText.of(estimates, requireNonNullElse(forecastCores, 1));
+    return CountText.of(estimates, requireNonNullElse(forecastCores, 1))
+        + priced(estimates.get(0), price, fields);
+  }
+
+  /** Adds a dry run's cost to its fields, and returns it in words. */
+  static String priced(Estimate estimate, @Nullable Double price, Map<String, Object> fields) {
+    if (price == null) {
+      return "";
+    }
+    double cost = estimate.coreSeconds() / 3600 * price;
+    fields.put("cost", cost);
+    return Figures.labelled("cost", Figures.amount(cost) + ", at " + price + " for a core-hour");
   }
 
   @Override

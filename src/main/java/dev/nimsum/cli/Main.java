@@ -34,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ListCommand.class,
       VerifyCommand.class,
       ScaleCommand.class,
+      CompareCommand.class,
       ReportCommand.class,
       SolveCommand.class,
       GrundyCommand.class,

@@ -1,34 +1,39 @@
 package dev.nimsum.cli;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.nimsum.base.ExitCode;
 import dev.nimsum.base.Figures;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.cli.parse.Converters;
 import dev.nimsum.report.CheckHistory;
-import dev.nimsum.report.Comparison;
-import dev.nimsum.report.SweepPage;
-import dev.nimsum.report.SweepText;
+import dev.nimsum.report.ComparisonReport;
+import dev.nimsum.report.Decline;
+import dev.nimsum.report.SweepComparison;
+import dev.nimsum.report.SweepReport;
+import dev.nimsum.scale.Comparison;
 import dev.nimsum.scale.Gate;
-import dev.nimsum.scale.Models;
-import dev.nimsum.scale.Setting;
 import dev.nimsum.scale.Sweep;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.store.Json;
 import dev.nimsum.store.Kind;
 import dev.nimsum.store.Location;
+import dev.nimsum.store.Result;
 import dev.nimsum.store.ResultStore;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -47,8 +52,7 @@ final class ReportCommand extends Command {
       converter = Converters.Share.class)
   @Nullable Double limit;
 
-  @Option(names = "--forecast", paramLabel = "K", order = 3, converter = Converters.Exponent.class)
-  @Nullable Integer exponent;
+  @Mixin ForecastOptions forecast;
 
   @Option(names = "--cores", paramLabel = "N", order = 4, converter = Converters.Positive.class)
   @Nullable Integer cores;
@@ -56,6 +60,11 @@ final class ReportCommand extends Command {
   private final Map<String, Enum<?>> verdicts = new LinkedHashMap<>();
   private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
   private final StringBuilder text = new StringBuilder();
+  private final List<String> headlines = new ArrayList<>();
+  private final CheckHistory history = new CheckHistory();
+  private final Map<String, Sweep> sweeps = new LinkedHashMap<>();
+  private final List<Comparison> comparisons = new ArrayList<>();
+  private @Nullable Kind kind;
   private int exitCode = ExitCode.OK;
 
   @Override
@@ -67,15 +76,30 @@ final class ReportCommand extends Command {
     fields.put("output", page == null ? null : page.toString());
     fields.put("verdicts", verdicts);
     fields.put("comparisons", List.of());
-    boolean ofChecks = ResultStore.read(settings.locate(folders.get(0)), Kind::of) == Kind.CHECK;
-    String html = ofChecks ? checks(settings) : sweeps(settings);
+    // One at a time, so that only what a history keeps of each check stays in memory.
+    for (String uri : folders) {
+      Location place = settings.locate(uri);
+      String label = Figures.printable(place.name());
+      while (verdicts.containsKey(label)) {
+        label += " (" + (verdicts.size() + 1) + ")";
+      }
+      String unique = label;
+      verdicts.put(label, ResultStore.read(place, stored -> take(unique, stored)).verdict());
+    }
+    Supplier<String> html =
+        switch (requireNonNull(kind)) {
+          case CHECK -> checks();
+          case COMPARISON -> comparisons();
+          case SWEEP, COUNT -> sweeps();
+        };
     if (page != null) {
       page.requireWritable();
-      page.write(html);
+      page.write(html.get());
     }
     print(
         fields,
         out -> {
+          headlines.forEach(line -> out.println(Figures.printable(line)));
           verdicts.forEach((label, is) -> out.println(label + ": " + Figures.lowerCase(is)));
           out.print(text);
         });
@@ -85,57 +109,87 @@ final class ReportCommand extends Command {
     return exitCode;
   }
 
+  /** The first result says of which kind all must be. */
+  private Result take(String label, JsonNode stored) throws IOException {
+    kind = requireNonNullElse(kind, Kind.of(stored));
+    if (kind == Kind.CHECK) {
+      CheckResult check = CheckResult.read(stored);
+      history.add(label, check);
+      return check;
+    }
+    if (kind == Kind.COMPARISON) {
+      comparisons.add(Comparison.read(stored));
+      return comparisons.get(comparisons.size() - 1);
+    }
+    Sweep sweep = Sweep.read(stored).forecasting(forecast.exponents(), cores, forecast.price);
+    sweeps.put(label, sweep);
+    return sweep;
+  }
+
   private void requireSensibleOptions() {
-    if (output == null && limit == null && exponent == null) {
+    if (output == null && limit == null && forecast.exponents == null) {
       throw new UsageException("give --output, --fail-if-slower or --forecast");
     }
     // Any other name is likely a slip, and could be a sweep's own results.
     if (output != null && !output.matches("(?is).*\\.html?")) {
       throw new UsageException("--output must end in .html");
     }
-    if (limit != null && folders.size() < 2) {
-      throw new UsageException("--fail-if-slower takes two sweeps or more");
-    }
-    if (exponent == null ? cores != null : folders.size() > 1 || exponent > Setting.MAX_EXPONENT) {
-      throw new UsageException(
-          "--forecast takes one sweep and a K up to "
-              + Setting.MAX_EXPONENT
-              + ", and --cores belongs to it");
+    if (forecast.exponents().isEmpty() ? cores != null : folders.size() > 1) {
+      throw new UsageException("--forecast takes one sweep, and --cores belongs to it");
     }
   }
 
-  private String checks(SparkSettings settings) throws IOException {
-    if (limit != null || exponent != null) {
+  private Supplier<String> checks() {
+    if (limit != null || forecast.exponents != null) {
       throw new UsageException(
           "--fail-if-slower and --forecast take sweeps; a check has --baseline");
     }
-    CheckHistory history = new CheckHistory();
-    read(settings, CheckResult::read, CheckResult::verdict, history::add);
-    return history.toHtml();
+    List<Decline> declining = history.declining();
+    fields.put("declining", declining);
+    declining.forEach(decline -> headlines.add(decline.describe()));
+    return history::toHtml;
   }
 
-  private String sweeps(SparkSettings settings) throws IOException {
-    Map<String, Sweep> sweeps = new LinkedHashMap<>();
-    read(settings, Sweep::read, Sweep::verdict, sweeps::put);
+  private Supplier<String> comparisons() {
+    if (forecast.exponents != null || comparisons.size() > 1) {
+      throw new UsageException("a comparison is reported alone, and has no forecast");
+    }
+    Comparison comparison = limit == null ? comparisons.get(0) : comparisons.get(0).against(limit);
+    headlines.add(ComparisonReport.headline(comparison));
+    fields.put("sides", comparison.sides());
+    exitCode = limit == null ? ExitCode.OK : comparison.exitCode();
+    return () -> ComparisonReport.page(comparison);
+  }
+
+  private Supplier<String> sweeps() {
     if (sweeps.values().stream().map(Sweep::mode).distinct().count() > 1) {
       throw new UsageException("only sweeps of one --mode can be overlaid");
     }
-    List<Comparison> comparisons = Comparison.among(sweeps);
-    fields.put("comparisons", comparisons);
-    comparisons.forEach(comparison -> text.append('\n').append(comparison.toText()));
+    List<SweepComparison> contrasts = SweepComparison.among(sweeps);
+    fields.put("comparisons", contrasts);
+    contrasts.forEach(one -> headlines.add(one.answer()));
+    contrasts.forEach(one -> text.append(one.toText()));
     Sweep first = sweeps.values().iterator().next();
-    if (exponent != null) {
-      Models.Forecast forecast = first.forecast(exponent, cores);
-      fields.put("forecast", forecast);
-      text.append(new SweepText(first).describe(forecast));
+    if (forecast.exponents != null) {
+      if (!first.canForecast()) {
+        throw new UsageException(
+            "a forecast needs a strong, weak or exponent sweep whose counts were right, and whose largest point is long enough to measure");
+      }
+      fields.put("forecast", first.models().forecasts().get(0));
+      fields.put("forecasts", first.models().forecasts());
+      fields.put("model", first.models().time());
+      text.append(SweepReport.forecastText(first));
     }
     if (limit != null) {
-      gate(first, sweeps, limit);
+      gate(first, limit);
     }
-    return SweepPage.of(sweeps);
+    return () -> SweepReport.page(sweeps);
   }
 
-  private void gate(Sweep first, Map<String, Sweep> sweeps, double share) {
+  private void gate(Sweep first, double share) {
+    if (sweeps.size() < 2) {
+      throw new UsageException("--fail-if-slower takes two sweeps or more, or a comparison");
+    }
     Map<String, Gate> gates = new LinkedHashMap<>();
     sweeps.entrySet().stream()
         .skip(1)
@@ -144,30 +198,6 @@ final class ReportCommand extends Command {
     gates.forEach(
         (label, gate) ->
             text.append('\n').append(label).append(": ").append(gate.describe()).append('\n'));
-    exitCode =
-        switch (Collections.max(gates.values(), comparing(Gate::finding)).finding()) {
-          case NOT_SLOWER -> ExitCode.OK;
-          case OPEN -> ExitCode.UNFINISHED;
-          case SLOWER -> ExitCode.UNFIT;
-        };
-  }
-
-  /** Reads one result at a time, so that only what {@code taker} keeps stays in memory. */
-  private <R> void read(
-      SparkSettings settings,
-      Json.Binder<R> binder,
-      Function<R, Enum<?>> verdictOf,
-      BiConsumer<String, R> taker)
-      throws IOException {
-    for (String uri : folders) {
-      Location place = settings.locate(uri);
-      String label = Figures.printable(place.name());
-      while (verdicts.containsKey(label)) {
-        label += " (" + (verdicts.size() + 1) + ")";
-      }
-      R result = ResultStore.read(place, binder);
-      verdicts.put(label, verdictOf.apply(result));
-      taker.accept(label, result);
-    }
+    exitCode = Collections.max(gates.values(), comparing(Gate::finding)).finding().exitCode();
   }
 }

@@ -8,8 +8,7 @@ import dev.nimsum.cli.parse.NumberLists;
 import dev.nimsum.count.Estimate;
 import dev.nimsum.report.CountText;
 import dev.nimsum.report.SamplesCsv;
-import dev.nimsum.report.SweepPage;
-import dev.nimsum.report.SweepText;
+import dev.nimsum.report.SweepReport;
 import dev.nimsum.scale.Mode;
 import dev.nimsum.scale.Setting;
 import dev.nimsum.scale.Sweep;
@@ -20,6 +19,7 @@ import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.store.Location;
 import dev.nimsum.store.ResultStore;
 import dev.nimsum.store.Verdict;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +30,7 @@ import picocli.CommandLine.Option;
 @CommandLine.Command(name = "scale")
 final class ScaleCommand extends SparkCommand<Sweep, SweepJob> {
   @Mixin CountingOptions counting;
+  @Mixin ForecastOptions forecast;
 
   @Option(
       names = "--mode",
@@ -45,6 +46,9 @@ final class ScaleCommand extends SparkCommand<Sweep, SweepJob> {
       converter = Converters.Exponent.class)
   @Nullable Integer exponent;
 
+  @Option(names = "--budget", paramLabel = "TIME", order = 2)
+  @Nullable Duration budget;
+
   @Option(names = "--cores", paramLabel = "N,N", order = 3)
   @Nullable String cores;
 
@@ -57,7 +61,7 @@ final class ScaleCommand extends SparkCommand<Sweep, SweepJob> {
   @Option(names = "--repeats", paramLabel = "R", order = 6, converter = Converters.Repeats.class)
   int repeats = 6;
 
-  @Option(names = "--output", paramLabel = "DIR", order = 30)
+  @Option(names = "--output", paramLabel = "DIR", order = 1)
   @Nullable String output;
 
   @Override
@@ -78,11 +82,22 @@ final class ScaleCommand extends SparkCommand<Sweep, SweepJob> {
             "samples.csv",
             SamplesCsv::of,
             "report.html",
-            sweep -> SweepPage.of(Map.of(requireNonNull(place).name(), sweep))));
+            sweep ->
+                SweepReport.page(
+                    Map.of(
+                        requireNonNull(place).name(),
+                        sweep.forecasting(forecast.exponents(), null, forecast.price)))));
   }
 
   @Override
   SweepJob plan(SparkSettings settings, ResultStore<Sweep> store, Monitor monitor) {
+    if (budget != null && (mode != Mode.EXPONENT || exponents != null)) {
+      throw new UsageException(
+          "--budget belongs to --mode exponent, and takes the place of --exponents");
+    }
+    if (!forecast.exponents().isEmpty() && mode == Mode.PARTITIONS) {
+      throw new UsageException("--forecast takes a strong, weak or exponent sweep");
+    }
     SweepRequest request =
         new SweepRequest(
             mode,
@@ -92,7 +107,8 @@ final class ScaleCommand extends SparkCommand<Sweep, SweepJob> {
             repeats,
             counting.strategy,
             kernel,
-            counting.fault);
+            counting.fault,
+            budget == null ? null : budget.toSeconds());
 
     return new SweepJob(runId, request, settings, store, monitor);
   }
@@ -102,13 +118,15 @@ final class ScaleCommand extends SparkCommand<Sweep, SweepJob> {
     Estimate estimate = job.estimate();
     fields.put("work", estimate.work());
     fields.put("coreSeconds", estimate.coreSeconds());
-    return CountText.of(List.of(estimate), 1);
+    return CountText.of(List.of(estimate), 1)
+        + CountCommand.priced(estimate, forecast.price, fields);
   }
 
   @Override
-  boolean show(Sweep sweep, Terminal terminal) {
+  boolean show(Sweep measured, Terminal terminal) {
+    Sweep sweep = measured.forecasting(forecast.exponents(), null, forecast.price);
     explain(sweep.error(), terminal);
-    boolean shown = print(sweep, out -> out.print(new SweepText(sweep)));
+    boolean shown = print(sweep, out -> out.print(SweepReport.text(sweep)));
     terminal.tell(
         "the report is " + storageSettings().locate(requireNonNull(output)).resolve("report.html"));
     return shown;
@@ -146,7 +164,7 @@ final class ScaleCommand extends SparkCommand<Sweep, SweepJob> {
     return list("--partitions", partitions, 1, Setting.MAX_PARTITIONS);
   }
 
-  private static List<Integer> list(String option, @Nullable String text, int least, int most) {
+  static List<Integer> list(String option, @Nullable String text, int least, int most) {
     try {
       return text == null ? List.of() : NumberLists.parseInts(text, least, most);
     } catch (UsageException e) {

@@ -139,10 +139,7 @@ abstract class SparkCommand<R extends Result, J extends Job<R>> extends Command 
   private int deliver(R result, J job, ResultStore<R> store, Terminal terminal) {
     store.startSaving(result);
     boolean shown = show(result, terminal);
-    try {
-      store.awaitSaved();
-    } catch (IOException e) {
-      terminal.say(String.valueOf(e.getMessage()));
+    if (!awaitSaved(store, terminal)) {
       return Math.max(exitCode(result), ExitCode.UNFINISHED);
     }
     if (shown) {

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.verdict.Health;
 import dev.nimsum.count.CountResult;
-import dev.nimsum.report.CheckText;
+import dev.nimsum.report.CheckReport;
+import dev.nimsum.report.ComparisonReport;
 import dev.nimsum.report.CountText;
-import dev.nimsum.report.SweepText;
+import dev.nimsum.report.SweepReport;
+import dev.nimsum.scale.Comparison;
 import dev.nimsum.scale.Sweep;
 import dev.nimsum.store.Kind;
 import dev.nimsum.store.ResultStore;
@@ -39,6 +41,7 @@ final class VerifyCommand extends Command {
         switch (Kind.of(stored)) {
           case COUNT -> showCount(stored).exitCode();
           case SWEEP -> showSweep(stored).exitCode();
+          case COMPARISON -> showComparison(stored);
           case CHECK -> showCheck(stored).exitCode();
         };
     terminal().tell("run " + storedId + ", started " + stored.path("startedAt").asText());
@@ -47,13 +50,19 @@ final class VerifyCommand extends Command {
 
   private Health showCheck(JsonNode stored) throws IOException {
     CheckResult check = CheckResult.read(stored);
-    print(stored, out -> out.print(new CheckText(check)));
+    print(stored, out -> out.print(new CheckReport(check).text()));
     return check.verdict();
+  }
+
+  private int showComparison(JsonNode stored) throws IOException {
+    Comparison comparison = Comparison.read(stored);
+    print(stored, out -> out.print(ComparisonReport.text(comparison)));
+    return comparison.exitCode();
   }
 
   private Verdict showSweep(JsonNode stored) throws IOException {
     Sweep sweep = Sweep.read(stored);
-    print(stored, out -> out.print(new SweepText(sweep)));
+    print(stored, out -> out.print(SweepReport.text(sweep)));
     return sweep.verdict();
   }
 

@@ -7,6 +7,7 @@ import dev.nimsum.range.Measure;
 import dev.nimsum.range.Range;
 import java.math.BigInteger;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /**
  * The exact count for (n, 2n, 3n). The matches are the numbers with no two adjacent ones, and a
@@ -15,6 +16,12 @@ import java.util.OptionalInt;
  * <p>As a {@link Measure}, it takes each match as one unit of work.
  */
 public final class FibonacciCount extends ExactCount implements Measure {
+  /** Those of the bits of a long. A driver audits thousands of ranges a second. */
+  private static final long[] WEIGHTS =
+      IntStream.range(0, Long.SIZE)
+          .mapToLong(bit -> Fibonacci.of(bit + 2).value().longValueExact())
+          .toArray();
+
   @Override
   public BigInteger count(Range range) {
     OptionalInt k = range.exponent();
@@ -26,21 +33,30 @@ public final class FibonacciCount extends ExactCount implements Measure {
     if (prefix.and(prefix.shiftRight(1)).signum() != 0) {
       return ZERO;
     }
+    // Every match that agrees with last down to its first clash is below it, and no other is.
+    BigInteger bits = prefix.testBit(0) ? last.setBit(width) : last;
+    int clash = bits.and(bits.shiftRight(1)).bitLength() - 1;
+    return clash < 0 ? rankOf(last).add(ONE) : rankOf(last.shiftRight(clash).shiftLeft(clash));
+  }
+
+  /** Reads bits with the weights F(2), F(3), F(4)... */
+  private static BigInteger rankOf(BigInteger bits) {
+    if (bits.bitLength() < Long.SIZE) {
+      long rank = 0;
+      for (long rest = bits.longValue(); rest != 0; rest &= rest - 1) {
+        rank += WEIGHTS[Long.numberOfTrailingZeros(rest)];
+      }
+      return BigInteger.valueOf(rank);
+    }
     // Horner's rule: the bits so far, weighted with F(i + 2) and with F(i + 1).
     BigInteger rank = ZERO;
     BigInteger shiftedRank = ZERO;
-    boolean above = prefix.testBit(0);
-    boolean clashed = false;
-    for (int i = width - 1; i >= 0; i--) {
-      // Every match that agrees down to the first clash is below last: later bits add nothing.
-      boolean bit = !clashed && last.testBit(i);
-      clashed |= bit && above;
-      above = bit;
-      BigInteger withBit = bit ? rank.add(ONE) : rank;
+    for (int i = bits.bitLength() - 1; i >= 0; i--) {
+      BigInteger withBit = bits.testBit(i) ? rank.add(ONE) : rank;
       rank = withBit.add(shiftedRank);
       shiftedRank = withBit;
     }
-    return clashed ? rank : rank.add(ONE);
+    return rank;
   }
 
   @Override
@@ -76,16 +92,29 @@ public final class FibonacciCount extends ExactCount implements Measure {
     return n.shiftRight(free + 1).setBit(0).shiftLeft(free + 1);
   }
 
+  /** Takes the largest weight that fits, again and again. */
   private static BigInteger matchOfRank(BigInteger rank) {
+    BigInteger high = ZERO;
     // F(n + 2) doubles at least every second step, so this many bits are enough.
-    int width = 2 * rank.bitLength();
-    StringBuilder bits = new StringBuilder("0");
-    Fibonacci weight = Fibonacci.of(width + 1);
-    for (int i = 0; i < width; i++, weight = weight.previous()) {
-      boolean fits = weight.value().compareTo(rank) <= 0;
-      bits.append(fits ? '1' : '0');
-      rank = fits ? rank.subtract(weight.value()) : rank;
+    int bit = 2 * rank.bitLength() - 1;
+    if (rank.compareTo(BigInteger.valueOf(WEIGHTS[WEIGHTS.length - 1])) >= 0) {
+      for (Fibonacci weight = Fibonacci.of(bit + 2);
+          bit >= WEIGHTS.length - 1;
+          bit--, weight = weight.previous()) {
+        if (weight.value().compareTo(rank) <= 0) {
+          high = high.setBit(bit);
+          rank = rank.subtract(weight.value());
+        }
+      }
     }
-    return new BigInteger(bits.toString(), 2);
+    long low = 0;
+    long rest = rank.longValueExact();
+    for (int i = WEIGHTS.length - 2; i >= 0; i--) {
+      if (WEIGHTS[i] <= rest) {
+        low |= 1L << i;
+        rest -= WEIGHTS[i];
+      }
+    }
+    return high.or(BigInteger.valueOf(low));
   }
 }

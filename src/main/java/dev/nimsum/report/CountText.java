@@ -46,7 +46,7 @@ public final class CountText {
                   .formatted(
                       metric(one.work().doubleValue()),
                       Search.unit(one.strategy()),
-                      metric(hours),
+                      Figures.amount(hours),
                       duration(one.coreSeconds() / cores),
                       cores == 1 ? "one core" : cores + " cores"));
     }
@@ -61,7 +61,7 @@ public final class CountText {
             duration(Estimate.SAMPLE_SECONDS),
             estimate.kernel(),
             plural(Estimate.THREADS, "core"),
-            metric(estimate.coreSeconds() / Estimate.SAMPLE_SECONDS / Estimate.THREADS));
+            Figures.amount(estimate.coreSeconds() / Estimate.SAMPLE_SECONDS / Estimate.THREADS));
   }
 
   /** Writes an exact count, with its closed form where it has one: {@code 2178309 = F(32)}. */

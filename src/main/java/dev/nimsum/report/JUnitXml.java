@@ -1,9 +1,11 @@
 package dev.nimsum.report;
 
+import static dev.nimsum.base.Figures.lowerCase;
 import static dev.nimsum.base.Figures.printable;
 import static java.util.stream.Collectors.joining;
 import static org.apache.commons.text.StringEscapeUtils.escapeXml10;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.verdict.HostReport;
 import dev.nimsum.check.verdict.TestReport;
@@ -20,13 +22,13 @@ public final class JUnitXml {
     for (HostReport host : check.hosts()) {
       String tests =
           host.tests().entrySet().stream()
-              .map(one -> text(CheckText.describe(one.getKey(), one.getValue())))
+              .map(one -> text(describe(one.getKey(), one.getValue())))
               .collect(joining("\n"));
 
       String outcome =
           host.fit()
               ? (isSkipped(host) ? "<skipped/>" : "")
-              : outcome("failure", CheckText.problemsOf(host), String.join("; ", host.causes()));
+              : outcome("failure", CheckReport.problemsOf(host), String.join("; ", host.causes()));
       cases.add(testCase("hosts", host.host(), outcome + "<system-out>" + tests + "</system-out>"));
     }
     for (CheckResult.Link link : check.details().links()) {
@@ -53,7 +55,16 @@ public final class JUnitXml {
             Math.round(check.details().seconds()),
             text(StringUtils.removeEnd(check.header().startedAt(), "Z")),
             String.join("", cases),
-            new CheckText(check).summary().lines().map(JUnitXml::text).collect(joining("\n")));
+            new CheckReport(check).summary().lines().map(JUnitXml::text).collect(joining("\n")));
+  }
+
+  private static String describe(String test, TestReport report) {
+    return "%s: %s after %s%s"
+        .formatted(
+            test,
+            lowerCase(report.outcome()),
+            Figures.duration(report.seconds()),
+            report.cause() == null ? "" : "; " + report.cause());
   }
 
   private static boolean isSkipped(HostReport host) {

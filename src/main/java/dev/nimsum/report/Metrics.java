@@ -1,11 +1,14 @@
 package dev.nimsum.report;
 
 import static dev.nimsum.base.Figures.lowerCase;
+import static java.util.stream.Collectors.joining;
 
+import dev.nimsum.base.UsageException;
 import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.verdict.Health;
 import java.time.Instant;
-import java.util.StringJoiner;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A check in Prometheus's text format, for node_exporter's textfile collector. */
@@ -13,10 +16,26 @@ public final class Metrics {
   private final StringBuilder text = new StringBuilder();
   private String name = "";
 
+  private final Map<String, String> common = new LinkedHashMap<>();
+
   private Metrics() {}
 
-  public static String of(CheckResult check) {
+  public static void requireLabel(String name, String value) {
+    if (!name.matches("(?!__|(host|test|outcome|verdict)$)[a-zA-Z_]\\w*") || value.isEmpty()) {
+      throw new UsageException(
+          "'"
+              + name
+              + "="
+              + value
+              + "' cannot be a label: it needs a value, and a name of letters, digits and underscores other than host, test, outcome and verdict");
+    }
+  }
+
+  /** Every series has the labels, so that two clusters' files can lie in one folder. */
+  public static String of(CheckResult check, Map<String, String> labels) {
     Metrics out = new Metrics();
+    out.common.put("cluster", check.details().environment().master());
+    out.common.putAll(labels);
     out.gauge("check_verdict", "1 for the last check's verdict.");
     Stream.of(Health.values())
         .forEach(one -> out.sample(one == check.verdict() ? 1 : 0, "verdict", lowerCase(one)));
@@ -72,14 +91,22 @@ public final class Metrics {
 
   /** {@code labels} has a name and a value in turn. */
   private void sample(long value, String... labels) {
-    StringJoiner pairs = new StringJoiner(",", "{", "}").setEmptyValue("");
+    Map<String, String> all = new LinkedHashMap<>(common);
     for (int i = 0; i < labels.length; i += 2) {
-      pairs.add(
-          labels[i]
-              + "=\""
-              + labels[i + 1].replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n")
-              + "\"");
+      all.put(labels[i], labels[i + 1]);
     }
+    String pairs =
+        all.entrySet().stream()
+            .map(
+                one ->
+                    one.getKey()
+                        + "=\""
+                        + one.getValue()
+                            .replace("\\", "\\\\")
+                            .replace("\"", "\\\"")
+                            .replace("\n", "\\n")
+                        + "\"")
+            .collect(joining(",", "{", "}"));
     text.append(name).append(pairs).append(' ').append(value).append('\n');
   }
 }

@@ -5,9 +5,9 @@ import static org.apache.commons.text.StringEscapeUtils.escapeHtml4;
 import dev.nimsum.base.Figures;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 
 /** Rows of text under a header, for the terminal or a page. */
@@ -15,25 +15,30 @@ final class Table {
   /** A wider cell sticks out, so that one huge number does not pad thousands of rows. */
   static final int WIDEST = 256;
 
-  private static final Set<String> COLOURED =
-      Set.of(
-          "passed",
-          "failed",
-          "unjudged",
-          "untested",
-          "healthy",
-          "unhealthy",
-          "mismatch",
-          "incomplete");
+  /** A cell in the colour of an outcome or a verdict. */
+  record Marked(Enum<?> mark, String text) {
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
 
   private final List<List<String>> rows = new ArrayList<>();
+  private final List<List<Object>> cells = new ArrayList<>();
+  private final Map<Integer, Document> details = new HashMap<>();
 
   Table(String... header) {
     add((Object[]) header);
   }
 
-  void add(Object... cells) {
-    rows.add(Arrays.stream(cells).map(cell -> Figures.printable(String.valueOf(cell))).toList());
+  void add(Object... row) {
+    cells.add(Arrays.asList(row));
+    rows.add(Arrays.stream(row).map(cell -> Figures.printable(String.valueOf(cell))).toList());
+  }
+
+  /** Gives the last row something that it opens to, on a page. */
+  void openTo(Document more) {
+    details.put(rows.size() - 1, more);
   }
 
   boolean isEmpty() {
@@ -54,33 +59,41 @@ final class Table {
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder();
       for (int i = 0; i < widths.length; i++) {
-        line.append(StringUtils.rightPad(row.get(i), widths[i])).append("  ");
+        line.append(StringUtils.rightPad(row.get(i), widths[i]))
+            .append(widths[i] == 0 && row.get(i).isEmpty() ? "" : "  ");
       }
       text.append(line.toString().stripTrailing()).append('\n');
     }
     return text.toString();
   }
 
+  /** Leaves out the end tags that HTML allows to be, which halves a large fleet's page. */
   String toHtml() {
     if (isEmpty()) {
       return "";
     }
-    StringBuilder html = new StringBuilder("<div class=\"scroll\"><table>\n");
-    for (int i = 0; i < rows.size(); i++) {
-
+    StringBuilder html = new StringBuilder("<div class=\"scroll\"><table>\n<thead><tr>");
+    rows.get(0).forEach(name -> html.append("<th scope=\"col\">").append(escapeHtml4(name)));
+    html.append("\n<tbody>");
+    for (int i = 1; i < rows.size(); i++) {
       html.append("<tr>");
-      for (String cell : rows.get(i)) {
-        // A cell that starts with an outcome or a verdict gets its colour.
-        String word =
-            StringUtils.substringBefore(cell.replace(':', ' '), " ").toLowerCase(Locale.ROOT);
+      for (int column = 0; column < rows.get(i).size(); column++) {
+        String text = escapeHtml4(rows.get(i).get(column));
+        Document more = column == 0 ? details.get(i) : null;
         html.append(
-                i == 0
-                    ? "<th scope=\"col\">"
-                    : COLOURED.contains(word) ? "<td class=\"" + word + "\">" : "<td>")
-            .append(escapeHtml4(cell))
-            .append(i == 0 ? "</th>" : "</td>");
+                cells.get(i).get(column) instanceof Marked cell
+                    ? "<td class=" + Figures.lowerCase(cell.mark) + ">"
+                    : "<td>")
+            .append(
+                more == null
+                    ? text
+                    : "<button aria-expanded=\"false\">"
+                        + text
+                        + "</button><template>"
+                        + more.toHtml()
+                        + "</template>");
       }
-      html.append("</tr>\n");
+      html.append('\n');
     }
     return html.append("</table></div>\n").toString();
   }

@@ -1,20 +1,16 @@
 package dev.nimsum.scale;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import org.apache.commons.math3.distribution.TDistribution;
-import org.apache.commons.math3.stat.StatUtils;
-import org.apache.commons.math3.stat.inference.TTest;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a point of one sweep compares with its counterpart in another.
  *
  * @param ratio the other's speed over the first's: above 1 it is faster
- * @param pValue of Welch's t-test on the logarithms of the times; null with too few samples
- * @param error the half-width of a 95% interval for the ratio's logarithm, by the trials' own noise
+ * @param pValue of the {@link Contrast}; null with too few samples
+ * @param error the half-width of a 95% interval for the ratio's logarithm
  */
 public record Difference(
     int cores,
@@ -32,47 +28,32 @@ public record Difference(
 
   /** Compares the points that two sweeps of one mode have in common. */
   public static List<Difference> between(Sweep first, Sweep other) {
-    // Two clusters choose different exponents, so speeds are compared where the unit is the same.
-    boolean byRate =
-        first.mode().variesCores() && first.request().strategy() == other.request().strategy();
-    List<Difference> differences = new ArrayList<>();
-    for (Point a : first.points()) {
-      for (Point b : other.points()) {
-        boolean sameCores = a.cores() == b.cores() || !first.mode().variesCores();
-        if (sameCores
-            && Objects.equals(a.partitions(), b.partitions())
-            && (byRate || a.exponent() == b.exponent())) {
-          differences.add(of(b, logTimes(a, byRate), logTimes(b, byRate)));
-        }
-      }
-    }
-    return differences;
+    return Contrast.pairs(first, other).stream().map(Difference::of).toList();
   }
 
-  private static Difference of(Point point, double[] first, double[] other) {
-    double gap = StatUtils.mean(first) - StatUtils.mean(other);
-    boolean testable =
-        Math.min(first.length, other.length) >= 2
-            && StatUtils.variance(first) + StatUtils.variance(other) > 0;
-    Double pValue = testable ? new TTest().tTest(first, other) : null;
+  /**
+   * Returns the other's time over the first's at all of those points together, if they have any.
+   */
+  public static Optional<Interval> overall(Sweep first, Sweep other) {
+    List<Contrast.Pair> pairs = Contrast.pairs(first, other);
+    if (pairs.isEmpty() || !pairs.stream().allMatch(Contrast.Pair::isTestable)) {
+      return pairs.stream().mapToDouble(Contrast.Pair::gap).average().stream()
+          .mapToObj(gap -> Interval.unbounded(Math.exp(gap)))
+          .findAny();
+    }
+    Contrast all = Contrast.of(pairs);
+    return Optional.of(Interval.around(all.gap(), all.error()));
+  }
+
+  private static Difference of(Contrast.Pair pair) {
+    Contrast test = pair.isTestable() ? Contrast.of(List.of(pair)) : null;
+    Point point = pair.other();
     return new Difference(
         point.cores(),
         point.exponent(),
         point.partitions(),
-        Math.exp(gap),
-        pValue,
-        testable ? errorOf(first, other) : null);
-  }
-
-  private static double errorOf(double[] first, double[] other) {
-    return new TDistribution(null, first.length + other.length - 2)
-            .inverseCumulativeProbability(0.975)
-        * Math.sqrt(
-            StatUtils.variance(first) / first.length + StatUtils.variance(other) / other.length);
-  }
-
-  private static double[] logTimes(Point point, boolean perUnit) {
-    double units = perUnit ? point.work().doubleValue() : 1;
-    return point.samples().stream().mapToDouble(seconds -> Math.log(seconds / units)).toArray();
+        Math.exp(-pair.gap()),
+        test == null ? null : test.pValue(),
+        test == null ? null : test.error());
   }
 }

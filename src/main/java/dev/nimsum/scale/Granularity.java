@@ -3,8 +3,10 @@ package dev.nimsum.scale;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 
+import dev.nimsum.store.MayBeAbsent;
 import java.util.Collections;
 import java.util.List;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.apache.commons.math3.stat.regression.SimpleRegression;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +17,20 @@ import org.jspecify.annotations.Nullable;
  * @param halfBusySeconds the work, as time, of the smallest task that keeps the cores half busy
  * @param halfBusyWork the same in candidates, or with prune matches
  * @param reached whether the sweep got that small; if not, the cost of a task is extrapolated
+ * @param taskSecondsInterval from the cost in each round; null with fewer than two
+ * @param partitions the count to use: the most that cost under 5%, since smaller tasks balance
+ *     better
  */
 public record Granularity(
-    double taskSeconds, double halfBusySeconds, double halfBusyWork, boolean reached) {
-  /** Returns null unless more partitions were seen to take longer. */
+    double taskSeconds,
+    double halfBusySeconds,
+    double halfBusyWork,
+    boolean reached,
+    @MayBeAbsent @Nullable Interval taskSecondsInterval,
+    int partitions) {
+  private static final double AFFORDABLE = 1.05;
+
+  /** Returns null with fewer than two points. A cost that did not show is zero. */
   static @Nullable Granularity of(List<Point> all) {
     List<Point> points =
         all.stream()
@@ -26,11 +38,21 @@ public record Granularity(
             .toList();
     SimpleRegression line = new SimpleRegression();
     points.forEach(point -> line.addData(partitionsOf(point), point.medianSeconds()));
-    if (!(line.getSlope() > 0)) {
+    if (points.size() < 2) {
       return null;
     }
     // The quickest point stands for cores that are wholly busy.
     Point best = Collections.min(points, comparingDouble(Point::medianSeconds));
+    int advised =
+        (int)
+            points.subList(points.indexOf(best), points.size()).stream()
+                .takeWhile(point -> point.medianSeconds() <= AFFORDABLE * best.medianSeconds())
+                .mapToDouble(Granularity::partitionsOf)
+                .max()
+                .orElseThrow();
+    if (!(line.getSlope() > 0)) {
+      return new Granularity(0, 0, 0, false, null, advised);
+    }
     double twice = 2 * best.medianSeconds();
     double partitions = best.medianSeconds() / line.getSlope();
     boolean reached = false;
@@ -48,7 +70,30 @@ public record Granularity(
         line.getSlope() * best.cores(),
         best.medianSeconds() * best.cores() / partitions,
         best.work().doubleValue() / partitions,
-        reached);
+        reached,
+        interval(points, line.getSlope() * best.cores()),
+        advised);
+  }
+
+  private static @Nullable Interval interval(List<Point> points, double estimate) {
+    DescriptiveStatistics costs = new DescriptiveStatistics();
+    int rounds = points.stream().mapToInt(point -> point.samples().size()).min().orElse(0);
+    for (int round = 0; round < rounds; round++) {
+      SimpleRegression line = new SimpleRegression();
+      for (Point point : points) {
+        line.addData(partitionsOf(point), point.samples().get(round));
+      }
+      costs.addValue(line.getSlope() * points.get(0).cores());
+    }
+    if (rounds < 2) {
+      return null;
+    }
+    double error =
+        Interval.quantile(0.95, rounds - 1) * costs.getStandardDeviation() / Math.sqrt(rounds);
+    return new Interval(
+        estimate,
+        Math.max(0, Math.min(estimate, costs.getMean()) - error),
+        Math.max(estimate, costs.getMean()) + error);
   }
 
   private static double partitionsOf(Point point) {

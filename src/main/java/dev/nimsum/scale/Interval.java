@@ -1,20 +1,60 @@
 package dev.nimsum.scale;
 
-import org.apache.commons.math3.distribution.BinomialDistribution;
+import java.util.stream.DoubleStream;
+import org.apache.commons.math3.distribution.TDistribution;
+import org.apache.commons.math3.util.CombinatoricsUtils;
 
-/** A confidence interval for a median. It assumes nothing about how the times are distributed. */
-public record Interval(double lowSeconds, double highSeconds, double confidence) {
-  private static final double WANTED = 0.95;
+/** An estimate, and the bounds that hold the truth. With too little data they hold everything. */
+public record Interval(double estimate, double low, double high) {
+  static Interval unbounded(double estimate) {
+    return new Interval(estimate, 0, Double.MAX_VALUE);
+  }
 
-  /** Returns the narrowest 95% interval, or with under six samples all they span. */
-  static Interval ofMedian(double[] sorted) {
-    // The number of samples below the true median is binomial.
-    BinomialDistribution below = new BinomialDistribution(null, sorted.length, 0.5);
-    int trimmed = 0;
-    while (1 - 2 * below.cumulativeProbability(trimmed + 1) >= WANTED) {
-      trimmed++;
+  /** Has bounds that lie so far from the estimate's logarithm. */
+  static Interval around(double logarithm, double error) {
+    return new Interval(
+        Math.exp(logarithm),
+        Math.exp(logarithm - error),
+        Math.min(Double.MAX_VALUE, Math.exp(logarithm + error)));
+  }
+
+  /**
+   * Returns the median, with bounds that hold it after every new sample at once, so that it may be
+   * looked at any number of times. They come from Robbins's mixture test on the number of samples
+   * below the median, which assumes nothing about their distribution.
+   */
+  static Interval ofMedianAtAnyTime(double[] samples, double risk) {
+    double[] sorted = DoubleStream.of(samples).sorted().toArray();
+    int n = sorted.length;
+    int excluded = 0;
+    while (2 * excluded < n
+        && n * Math.log(2)
+                - Math.log(n + 1.0)
+                - CombinatoricsUtils.binomialCoefficientLog(n, excluded)
+            >= -Math.log(risk)) {
+      excluded++;
     }
-    double confidence = Math.max(0, 1 - 2 * below.cumulativeProbability(trimmed));
-    return new Interval(sorted[trimmed], sorted[sorted.length - 1 - trimmed], confidence);
+    double median = Math.sqrt(sorted[(n - 1) / 2] * sorted[n / 2]);
+    return excluded == 0
+        ? unbounded(median)
+        : new Interval(median, sorted[excluded - 1], sorted[n - excluded]);
+  }
+
+  /** Returns how many standard errors hold so much of Student's distribution. */
+  static double quantile(double confidence, double freedom) {
+    return new TDistribution(null, Math.min(1e6, freedom))
+        .inverseCumulativeProbability((1 + confidence) / 2);
+  }
+
+  public boolean holds(double value) {
+    return low <= value && value <= high;
+  }
+
+  public boolean bounded() {
+    return high < Double.MAX_VALUE;
+  }
+
+  public Interval inverse() {
+    return bounded() ? new Interval(1 / estimate, 1 / high, 1 / low) : unbounded(1 / estimate);
   }
 }

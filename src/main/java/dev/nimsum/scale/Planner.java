@@ -40,7 +40,7 @@ final class Planner {
         ? IntStream.iterate(
                 slots,
                 count -> count == slots || count <= Setting.MAX_PARTITIONS,
-                count -> 8 * count)
+                count -> 4 * count)
             .limit(5)
             .boxed()
             .toList()
@@ -60,7 +60,8 @@ final class Planner {
   private static List<Integer> exponentsFor(SweepRequest request, int cores, double rate) {
     double coreSecondsOfShortestTrial =
         switch (request.mode()) {
-          case STRONG, PARTITIONS -> 0.7 * cores;
+          case STRONG -> 0.7 * cores;
+          case PARTITIONS -> 0.4 * cores;
           case WEAK -> 1;
           case EXPONENT -> 0.25 * cores;
         };
@@ -68,7 +69,8 @@ final class Planner {
     while (request.workOf(least).doubleValue() < coreSecondsOfShortestTrial * rate) {
       least++;
     }
-    int count = request.mode() == Mode.EXPONENT ? DEFAULT_EXPONENTS : 1;
+    int count =
+        request.mode() == Mode.EXPONENT && request.budgetSeconds() == null ? DEFAULT_EXPONENTS : 1;
     return IntStream.range(least, least + count).boxed().toList();
   }
 

@@ -23,11 +23,12 @@ public record Point(
     int concurrency,
     double medianSeconds,
     double spread,
-    Interval interval,
+    MedianInterval interval,
     @MayBeAbsent @Nullable Double speedup,
     @MayBeAbsent @Nullable Double efficiency,
     List<Double> samples,
-    List<Caveat> flags) {
+    List<Caveat> flags,
+    @MayBeAbsent @Nullable Interval forecastSeconds) {
   private static final double NOISY_SPREAD = 0.1;
   private static final double SHORTEST_SECONDS = 0.2;
   private static final int FEWEST_SAMPLES = 3;
@@ -80,11 +81,12 @@ public record Point(
         concurrency,
         median,
         spread,
-        Interval.ofMedian(times.getSortedValues()),
+        MedianInterval.ofMedian(times.getSortedValues()),
         coresVary ? speedup : null,
         coresVary ? efficiency : null,
         trials.stream().map(Trial::seconds).toList(),
-        List.copyOf(flags));
+        List.copyOf(flags),
+        trials.get(0).forecastSeconds());
   }
 
   /** Returns the work done in a second. */

@@ -3,7 +3,6 @@ package dev.nimsum.scale;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.nimsum.base.UsageException;
 import dev.nimsum.exact.ExactCount;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
@@ -49,11 +48,12 @@ public record Sweep(
       List<Setting> plan,
       List<Trial> trials) {
     boolean mismatch = trials.stream().anyMatch(trial -> trial.verdict() == Verdict.MISMATCH);
+    List<Point> points = Point.allOf(request, plan, trials);
     boolean finished =
         error == null
-            && !plan.isEmpty()
-            && Planner.remaining(plan, request.repeats(), trials).isEmpty();
-    List<Point> points = Point.allOf(request, plan, trials);
+            && !points.isEmpty()
+            && (request.budgetSeconds() != null
+                || Planner.remaining(plan, request.repeats(), trials).isEmpty());
     return new Sweep(
         header.schema(),
         Kind.SWEEP,
@@ -67,7 +67,7 @@ public record Sweep(
         environment,
         plan,
         points,
-        Models.of(request, points),
+        Models.of(request, points, trials),
         List.copyOf(trials));
   }
 
@@ -85,17 +85,38 @@ public record Sweep(
     return derived;
   }
 
-  /** Forecasts a count, on so many cores or else on those of the largest point. */
-  public Models.Forecast forecast(int exponent, @Nullable Integer cores) {
-    if (models.forecasts().isEmpty() || verdict == Verdict.MISMATCH) {
-      throw new UsageException(
-          "a forecast needs a strong, weak or exponent sweep whose counts were right, and whose largest point is long enough to measure");
-    }
-    return models.forecast(
+  /**
+   * Returns it with forecasts for these exponents, or with none its own, on so many cores or else
+   * on those of the largest point, and at a price for a core-hour.
+   */
+  public Sweep forecasting(
+      List<Integer> exponents, @Nullable Integer cores, @Nullable Double price) {
+    TimeModel time = models.time();
+    List<Models.Forecast> forecasts =
+        exponents.isEmpty() || time == null
+            ? models.forecasts()
+            : exponents.stream()
+                .map(k -> models.forecast(request, k, requireNonNullElse(cores, time.cores())))
+                .toList();
+    return new Sweep(
+        schema,
+        kind,
+        version,
+        runId,
+        startedAt,
+        verdict,
+        error,
+        mode,
         request,
+        environment,
+        plan,
         points,
-        exponent,
-        requireNonNullElse(cores, points.get(points.size() - 1).concurrency()));
+        models.with(models.reach(), forecasts.stream().map(one -> one.at(price)).toList()),
+        trials);
+  }
+
+  public boolean canForecast() {
+    return models.time() != null && verdict != Verdict.MISMATCH;
   }
 
   /** Returns how many times the largest point's work a count of 1..2^exponent is. */

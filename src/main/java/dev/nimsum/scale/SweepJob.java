@@ -18,16 +18,21 @@ import dev.nimsum.store.ResultStore;
 import dev.nimsum.store.Verdict;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A sweep: wait for the executors, warm them up, run and store each trial. */
 public final class SweepJob implements Job<Sweep> {
   private static final double WARM_UP_SECONDS = 0.4;
   private static final int WARM_UP_ROUNDS = 3;
+
+  /** What a ladder keeps of its budget for storing and for stopping Spark. */
+  private static final double LAST_SECONDS = 2;
 
   private final SweepRequest request;
   private final SparkSettings settings;
@@ -37,6 +42,7 @@ public final class SweepJob implements Job<Sweep> {
   private Header header;
   private Environment environment;
   private List<Setting> plan = List.of();
+  private int warmedAt = -1;
 
   public SweepJob(
       String runId,
@@ -96,6 +102,15 @@ public final class SweepJob implements Job<Sweep> {
         Planner.remaining(points, request.repeats(), trials).stream()
             .map(slot -> request.workOf(slot.setting()))
             .reduce(BigInteger.ZERO, BigInteger::add);
+    if (request.budgetSeconds() != null) {
+      work =
+          BigDecimal.valueOf(
+                  (double) request.budgetSeconds()
+                      * cores
+                      * unit.work().doubleValue()
+                      / unit.coreSeconds())
+              .toBigInteger();
+    }
     return new Estimate(
         unit.strategy(),
         unit.kernel(),
@@ -138,7 +153,13 @@ public final class SweepJob implements Job<Sweep> {
     environment = environment.with(cluster.spark().applicationId(), List.of());
     TrialRunner runner =
         new TrialRunner(header.runId(), request, environment, cluster, monitor, this::storeWith);
-    int warmedAt = -1;
+    if (request.budgetSeconds() != null) {
+      cluster.endWithin(
+          (double) request.budgetSeconds()
+              - cluster.startupSeconds()
+              - LAST_SECONDS
+              - trials.stream().mapToDouble(Trial::seconds).sum());
+    }
     if (plan.isEmpty()) {
       cluster.requireCores(request.cores().stream().reduce(1, Math::max));
       cluster.await(
@@ -149,23 +170,57 @@ public final class SweepJob implements Job<Sweep> {
       warmedAt = cluster.watch().changes();
       plan = Planner.plan(request, usableCores(cluster), warmUp(cluster, runner));
     }
-    int widest = plan.stream().mapToInt(Setting::cores).reduce(1, Math::max);
-    for (Planner.Slot slot : Planner.remaining(plan, request.repeats(), trials)) {
-      cluster.requireCores(widest);
-      if (warmedAt != cluster.watch().changes()) {
-        warmedAt = cluster.watch().changes();
-        warmUp(cluster, runner);
+    if (request.budgetSeconds() != null) {
+      climb(cluster, runner);
+    } else {
+      for (Planner.Slot slot : Planner.remaining(plan, request.repeats(), trials)) {
+        runTrial(cluster, runner, slot, null);
       }
-      Trial trial = runner.run(trials.size() + 1, slot, request.rangeOf(slot.setting()));
-      keep(trial, runner);
-      monitor.tell(trial.describe(request.repeats()));
-      monitor.throwIfStopRequested();
-    }
-    int failed = Planner.remaining(plan, request.repeats(), trials).size();
-    if (failed > 0) {
-      throw new UnfinishedException("failed trials: " + failed + "; the same command retries them");
+      int failed = Planner.remaining(plan, request.repeats(), trials).size();
+      if (failed > 0) {
+        throw new UnfinishedException(
+            "failed trials: " + failed + "; the same command retries them");
+      }
     }
     return Sweep.of(header, null, request, environment, plan, trials);
+  }
+
+  private void climb(Cluster cluster, TrialRunner runner)
+      throws UnfinishedException, InterruptedException, IOException {
+    for (Optional<Ladder.Step> step;
+        (step = Ladder.next(unfinished(Result.NOT_FINISHED), cluster.secondsLeft()))
+            .isPresent(); ) {
+      Planner.Slot slot = step.get().slot();
+      plan = Stream.concat(plan.stream(), Stream.of(slot.setting())).distinct().toList();
+      Trial trial = runTrial(cluster, runner, slot, step.get().forecast());
+      if (trial.verdict() == Verdict.MISMATCH
+          || (cluster.secondsLeft() <= 0
+              && trials.stream().anyMatch(one -> one.verdict() == Verdict.VERIFIED))) {
+        return;
+      }
+      requireFinished(trial);
+    }
+  }
+
+  private static void requireFinished(Trial trial) throws UnfinishedException {
+    if (trial.error() != null) {
+      throw new UnfinishedException(trial.error());
+    }
+  }
+
+  private Trial runTrial(
+      Cluster cluster, TrialRunner runner, Planner.Slot slot, @Nullable Interval forecast)
+      throws UnfinishedException, InterruptedException, IOException {
+    cluster.requireCores(plan.stream().mapToInt(Setting::cores).reduce(1, Math::max));
+    if (warmedAt != cluster.watch().changes()) {
+      warmedAt = cluster.watch().changes();
+      warmUp(cluster, runner);
+    }
+    Trial trial = runner.run(trials.size() + 1, slot, request.rangeOf(slot.setting()), forecast);
+    keep(trial, runner);
+    monitor.tell(trial.describe(request.repeats()));
+    monitor.throwIfStopRequested();
+    return trial;
   }
 
   /** Gives every core work until its JIT has settled, and returns the rate of one. */
@@ -175,13 +230,11 @@ public final class SweepJob implements Job<Sweep> {
     BigInteger work = BigInteger.valueOf(cores).shiftLeft(28);
     for (int round = 1; ; round++) {
       Planner.Slot slot = new Planner.Slot(new Setting(cores, 0), 0);
-      Trial trial = runner.run(trials.size() + 1, slot, request.rangeHolding(work));
+      Trial trial = runner.run(trials.size() + 1, slot, request.rangeHolding(work), null);
       if (trial.verdict() == Verdict.MISMATCH) {
         keep(trial, runner);
       }
-      if (trial.error() != null) {
-        throw new UnfinishedException(trial.error());
-      }
+      requireFinished(trial);
       if (trial.seconds() < WARM_UP_SECONDS) {
         work = work.shiftLeft(1);
       } else if (round >= WARM_UP_ROUNDS) {

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param cores empty to let the cluster's size decide
  * @param exponents empty to let the cluster's speed decide
  * @param partitions empty to let the cluster's size decide, and in the other modes
+ * @param budgetSeconds makes an exponent sweep a ladder, which climbs for this long
  */
 public record SweepRequest(
     Mode mode,
@@ -31,7 +32,8 @@ public record SweepRequest(
     int repeats,
     Strategy strategy,
     KernelChoice kernel,
-    @MayBeAbsent @Nullable Fault drill) {
+    @MayBeAbsent @Nullable Fault drill,
+    @MayBeAbsent @Nullable Long budgetSeconds) {
   public static final int MAX_REPEATS = 100;
   private static final int MAX_POINTS = 64;
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param repeat its round, from 1; 0 for a warm-up, which is kept only if it went wrong
  * @param concurrency the most tasks that were seen to run at once
  * @param tasks when each task ran; kept only for the slowest trial of each point
+ * @param forecastSeconds what a ladder expected, for the first trial of a rung
  */
 public record Trial(
     int order,
@@ -31,7 +32,8 @@ public record Trial(
     List<Caveat> flags,
     List<ExecutorReport> executors,
     List<Mismatch> mismatches,
-    List<Span> tasks) {
+    List<Span> tasks,
+    @MayBeAbsent @Nullable Interval forecastSeconds) {
 
   /** When a task ran, in seconds since its trial began, by the driver's clock. */
   public record Span(String host, String executor, double start, double end) {}
@@ -51,7 +53,14 @@ public record Trial(
             ? "cores = " + setting.cores()
             : "partitions = " + setting.partitions();
     return "round %d of %d, k = %d, %s: %s"
-        .formatted(repeat, repeats, setting.exponent(), varied, outcome);
+            .formatted(repeat, repeats, setting.exponent(), varied, outcome)
+        + (forecastSeconds == null
+            ? ""
+            : String.format(
+                Locale.ROOT,
+                " (forecast: %.2f to %.2f s)",
+                forecastSeconds.low(),
+                forecastSeconds.high()));
   }
 
   Trial withoutTasks() {
@@ -68,7 +77,8 @@ public record Trial(
         flags,
         executors,
         mismatches,
-        List.of());
+        List.of(),
+        forecastSeconds);
   }
 
   /** Looks at the tasks' middles, since their ends are blurred by the way to the driver. */

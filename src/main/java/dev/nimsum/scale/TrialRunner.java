@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs trials on a cluster. Spark has no cap on a job's cores, so N cores means N partitions. */
 final class TrialRunner implements Monitor {
@@ -50,7 +51,8 @@ final class TrialRunner implements Monitor {
     this.user = user;
   }
 
-  Trial run(int order, Planner.Slot slot, Range range) throws InterruptedException {
+  Trial run(int order, Planner.Slot slot, Range range, @Nullable Interval forecast)
+      throws InterruptedException {
     int partitions = requireNonNullElse(slot.setting().partitions(), slot.setting().cores());
     Fault drill = order == 1 && slot.repeat() > 0 ? request.drill() : null;
     CountRequest count =
@@ -66,7 +68,7 @@ final class TrialRunner implements Monitor {
     spans.clear();
     Timer timer = cluster.clock().start();
     Function<CountResult, Trial> trialOf =
-        result -> trial(order, slot, result, cluster.watch().changes() != changesBefore);
+        result -> trial(order, slot, result, cluster.watch().changes() != changesBefore, forecast);
     return trialOf.apply(
         new CountJob(count, cluster.settings(), this)
             .onTally(tally -> add(tally, timer.seconds()))
@@ -74,7 +76,12 @@ final class TrialRunner implements Monitor {
             .run(cluster));
   }
 
-  private Trial trial(int order, Planner.Slot slot, CountResult result, boolean executorsChanged) {
+  private Trial trial(
+      int order,
+      Planner.Slot slot,
+      CountResult result,
+      boolean executorsChanged,
+      @Nullable Interval forecast) {
     // A trial on few cores leaves the other executors idle on purpose.
     List<ExecutorReport> executors =
         result.details().executors().stream()
@@ -93,7 +100,8 @@ final class TrialRunner implements Monitor {
         caveats(executors, executorsChanged),
         executors,
         result.details().mismatches(),
-        slot.setting().partitions() == null ? List.copyOf(spans) : List.of());
+        slot.setting().partitions() == null ? List.copyOf(spans) : List.of(),
+        forecast);
   }
 
   private List<Caveat> caveats(List<ExecutorReport> executors, boolean executorsChanged) {

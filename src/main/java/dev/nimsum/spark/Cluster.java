@@ -30,6 +30,7 @@ public final class Cluster {
   private double waitSeconds;
   private boolean askedForHosts;
   private Timer withoutCores;
+  private double deadline = Double.POSITIVE_INFINITY;
 
   /** {@code patience} bounds each wait for cores. */
   public Cluster(Spark spark, boolean borrowed, Duration patience, Monitor monitor) {
@@ -164,6 +165,15 @@ public final class Cluster {
     }
   }
 
+  /** Has whatever still runs or waits after so many seconds from now fail. */
+  public void endWithin(double seconds) {
+    deadline = clock().seconds() + seconds;
+  }
+
+  public double secondsLeft() {
+    return deadline - clock().seconds();
+  }
+
   /** Does nothing for a moment. */
   public void pause() throws InterruptedException {
     clock().sleep(0.02);
@@ -181,6 +191,9 @@ public final class Cluster {
 
   private void requireRunning() throws UnfinishedException {
     monitor.throwIfStopRequested();
+    if (secondsLeft() <= 0) {
+      throw new UnfinishedException("the budget ran out");
+    }
     if (!spark.isRunning()) {
       throw new UnfinishedException(
           "Spark stopped: " + settings().master() + " is unreachable or ended the application");

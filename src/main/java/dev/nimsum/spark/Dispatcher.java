@@ -84,6 +84,7 @@ public final class Dispatcher implements AutoCloseable {
   private final Clock clock;
   private final ExecutorWatch executors;
   private final Duration heartbeat;
+  private final Duration longestStandstill;
   private final String jobPrefix = UUID.randomUUID() + "-";
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
   private final List<Ticket> unsent = new ArrayList<>();
@@ -105,6 +106,8 @@ public final class Dispatcher implements AutoCloseable {
     clock = spark.clock();
     executors = spark.executors();
     heartbeat = spark.settings().heartbeat();
+    // An executor's first heartbeat may take two intervals.
+    longestStandstill = heartbeat.multipliedBy(2).plusSeconds(10);
     sinceReview = clock.start();
     sinceProgress = sinceReview;
     sincePoll = sinceReview;
@@ -333,15 +336,10 @@ public final class Dispatcher implements AutoCloseable {
 
   /** An attempt that nobody waits for any more may still hang, and hold its core. */
   private boolean isStuck(TaskWatch.Attempt attempt, @Nullable Ticket ticket) {
-    return attempt.standstill().isPast(longestStandstill())
+    return attempt.standstill().isPast(longestStandstill)
         || (ticket != null
-            && attempt.age().isPast(longestStandstill())
+            && attempt.age().isPast(longestStandstill)
             && attempt.age().seconds() > TIMES_EXPECTED * ticket.expectedSeconds.getAsDouble());
-  }
-
-  /** An executor's first heartbeat may take two intervals. */
-  private Duration longestStandstill() {
-    return heartbeat.multipliedBy(2).plusSeconds(10);
   }
 
   private void blame(TaskWatch.Attempt attempt) {
@@ -357,7 +355,7 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   private void requireProgress(Set<String> stalledHosts) throws UnfinishedException {
-    if (open.isEmpty() || !sinceProgress.isPast(longestStandstill())) {
+    if (open.isEmpty() || !sinceProgress.isPast(longestStandstill)) {
       changesAtProgress = executors.changes();
     }
     // A borrowed context may wait for cores for as long as its owner likes, but not on bad hosts.
@@ -367,7 +365,7 @@ public final class Dispatcher implements AutoCloseable {
         troubled ? ObjectUtils.min(cluster.patience(), LONGEST_TROUBLE) : cluster.patience();
     if (open.isEmpty()) {
       sinceProgress = clock.start();
-    } else if (sinceProgress.seconds() - (double) longestStandstill().toSeconds()
+    } else if (sinceProgress.seconds() - (double) longestStandstill.toSeconds()
         > (double) patience.toSeconds()) {
       String hosts = String.join(", ", stalledHosts.isEmpty() ? executors.hosts() : stalledHosts);
       throw new UnfinishedException(

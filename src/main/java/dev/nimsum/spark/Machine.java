@@ -7,6 +7,7 @@ import dev.nimsum.store.MayBeAbsent;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -22,12 +23,23 @@ public record Machine(
     String cpu,
     String kernel,
     int vectorBits,
-    @MayBeAbsent @Nullable String fallbackReason)
+    @MayBeAbsent @Nullable String fallbackReason,
+    @MayBeAbsent @Nullable String jvmFlags)
     implements Serializable {
   public static final String THIS_JVM =
       System.getProperty("java.vm.vendor") + " " + System.getProperty("java.version");
 
   public static final String THIS_CPU = cpuModel();
+
+  /** Only those that tune the JVM: any other, or a long value, could hold a secret. */
+  private static final String THESE_FLAGS =
+      ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+          .filter(
+              flag ->
+                  flag.matches(
+                      "-XX:[+-]\\w+|-XX:\\w+=[0-9.]+[kKmMgG]?|-X(m[snx]|ss|int|comp)\\w*|--add-modules=[\\w.,]+|-Dnimsum\\.vectorBits=\\d+"))
+          .distinct()
+          .collect(joining(" "));
 
   /** Describes the executor that this code runs on. */
   public static Machine of(Task.Context context, Kernels kernels) {
@@ -38,11 +50,12 @@ public record Machine(
         THIS_CPU,
         kernels.name(),
         kernels.vectorBits(),
-        kernels.fallbackReason());
+        kernels.fallbackReason(),
+        THESE_FLAGS);
   }
 
   public Machine on(String otherHost) {
-    return new Machine(executor, otherHost, jvm, cpu, kernel, vectorBits, fallbackReason);
+    return new Machine(executor, otherHost, jvm, cpu, kernel, vectorBits, fallbackReason, jvmFlags);
   }
 
   /** Says why it fell back to the slower kernel, if it did. */

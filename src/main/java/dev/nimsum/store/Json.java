@@ -74,14 +74,17 @@ public final class Json {
     out.write('\n');
   }
 
-  /** Parses a stored object and checks its schema. */
-  public static JsonNode parse(String text) throws IOException {
-    JsonNode tree;
+  public static JsonNode parseAny(String text) throws IOException {
     try {
-      tree = MAPPER.readTree(text);
+      return MAPPER.readTree(text);
     } catch (JsonProcessingException e) {
       throw new IOException("it is torn or not JSON", e);
     }
+  }
+
+  /** Parses a stored object and checks its schema. */
+  public static JsonNode parse(String text) throws IOException {
+    JsonNode tree = parseAny(text);
     int schema = tree.path("schema").asInt();
     if (schema > SCHEMA) {
       throw new IOException("it has schema " + schema + ", which needs a newer nimsum");

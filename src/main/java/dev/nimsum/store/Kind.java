@@ -9,7 +9,8 @@ import java.io.IOException;
 public enum Kind {
   COUNT,
   SWEEP,
-  CHECK;
+  CHECK,
+  COMPARISON;
 
   private record Label(Kind kind) {}
 
@@ -24,6 +25,6 @@ public enum Kind {
     if (of(stored) != this) {
       throw new IOException("it is not a " + lowerCase(this));
     }
-    return OlderFormats.upgrade(stored.deepCopy(), this);
+    return OlderFormats.upgrade(stored, this);
   }
 }

@@ -15,10 +15,17 @@ final class OlderFormats {
     return stored.has("trials") ? Kind.SWEEP : Kind.COUNT;
   }
 
-  static JsonNode upgrade(ObjectNode result, Kind kind) {
+  static JsonNode upgrade(JsonNode stored, Kind kind) {
+    if (kind == Kind.CHECK && stored.has("controls")) {
+      // Today's, and maybe too large to copy.
+      return stored;
+    }
+    ObjectNode result = stored.deepCopy();
     result.put("kind", lowerCase(kind));
     if (kind == Kind.SWEEP && result.get("request") instanceof ObjectNode request) {
       addEmptyLists(request, "partitions");
+      // They are fitted anew to the trials.
+      addEmptyLists(result.putObject("models"), "forecasts", "reach");
     } else if (kind == Kind.CHECK) {
       upgradeCheck(result);
     }

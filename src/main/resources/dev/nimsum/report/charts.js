@@ -1,13 +1,12 @@
 "use strict";
 
-// No series gets a colour that could be taken for ALARM.
-const DARK = matchMedia("(prefers-color-scheme: dark)").matches;
-const PAPER = getComputedStyle(document.body).backgroundColor;
-const COLORS = [DARK ? "#3d9be0" : "#0072b2", "#009e73", "#9678c4", "#56b4e9", "#a8842a", DARK ? "#c5ced8" : "#3d4852", "#9acd32", "#e6b800"];
-const ALARM = DARK ? "#ff6b70" : "#c0262d";
-const GREY = "#8a94a0";
-
 const data = JSON.parse(document.getElementById("data").textContent);
+const charts = document.getElementById("charts");
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+const GREY = "#8a94a0";
+const CROSS = "path://M2 0L5 3L8 0L10 2L7 5L10 8L8 10L5 7L2 10L0 8L3 5L0 2Z";
+let PAPER, COLORS, ALARM;
+
 const rounded = (value) => (typeof value === "number" ? Number(value.toPrecision(3)) : value);
 
 function add(parent, tag, text = "") {
@@ -16,29 +15,71 @@ function add(parent, tag, text = "") {
   return element;
 }
 
-function draw(title, caption, option, height = 260) {
-  const figure = add(document.getElementById("charts"), "figure");
+// Draws now, and again whenever the theme changes.
+function drawInEveryTheme(drawAll) {
+  const redraw = () => {
+    const dark = darkness.matches;
+    PAPER = getComputedStyle(document.body).backgroundColor;
+    // No series gets a colour that could be taken for ALARM.
+    COLORS = [dark ? "#3d9be0" : "#0072b2", "#009e73", "#9678c4", "#56b4e9", "#a8842a", dark ? "#c5ced8" : "#3d4852", "#9acd32", "#e6b800"];
+    ALARM = dark ? "#ff6b70" : "#c0262d";
+    charts.querySelectorAll("figure > div").forEach((canvas) => echarts.dispose(canvas));
+    charts.replaceChildren();
+    drawAll();
+  };
+  darkness.addEventListener("change", redraw);
+  redraw();
+}
+
+function draw(title, caption, option, height = 260, wide = false) {
+  const figure = add(charts, "figure");
+  figure.classList.toggle("wide", wide);
   add(figure, "h3", title);
   const canvas = add(figure, "div");
   const footnote = add(figure, "p", caption);
   canvas.style.height = height + "px";
-  const chart = echarts.init(canvas, DARK ? "dark" : null, { renderer: "svg" });
-  chart.setOption({
+  const theme = darkness.matches ? "dark" : null;
+  const chart = echarts.init(canvas, theme, { renderer: "svg" });
+  const whole = {
     animation: false,
     backgroundColor: PAPER,
-    // Not HTML, so that labels and host names stay text.
-    tooltip: { renderMode: "richText", confine: true, valueFormatter: rounded },
     grid: { left: 24, right: 20, top: option.legend?.show ? 34 : 14, bottom: 26, containLabel: true },
     ...option,
+    // Not HTML, so that labels and host names stay text.
+    tooltip: { renderMode: "richText", confine: true, valueFormatter: rounded, ...option.tooltip },
+  };
+  chart.setOption(whole);
+  new ResizeObserver(() => {
+    if (chart.isDisposed()) return;
+    chart.resize();
+    // Lets the chart shrink to the paper.
+    canvas.querySelector("svg").setAttribute("viewBox", `0 0 ${chart.getWidth()} ${chart.getHeight()}`);
+  }).observe(canvas);
+  const picture = () => standAlone(title, caption, whole, theme, height);
+  add(footnote, "button", "SVG").onclick = () => save(title + ".svg", picture());
+  add(footnote, "button", "PNG").onclick = async () => save(title + ".png", await toPng(picture()));
+}
+
+// A saved chart carries its title and its caption.
+function standAlone(title, caption, option, theme, height) {
+  const width = 900;
+  const top = 50 + 15 * Math.ceil(caption.length / 130);
+  const chart = echarts.init(null, theme, { renderer: "svg", ssr: true, width, height: Math.max(height, 400) + top });
+  chart.setOption({
+    ...option,
+    title: { text: title, subtext: caption, left: 12, top: 8, subtextStyle: { width: width - 30, overflow: "break" } },
+    grid: { ...option.grid, top: option.grid.top + top },
+    legend: { show: false, ...option.legend, type: "plain", top },
+    visualMap: option.visualMap?.map((map) => ({ ...map, top })),
   });
-  new ResizeObserver(() => chart.resize()).observe(canvas);
-  add(footnote, "button", "SVG").onclick = () => save(title + ".svg", chart.getDataURL());
-  add(footnote, "button", "PNG").onclick = async () => save(title + ".png", await toPng(chart));
+  const url = "data:image/svg+xml;charset=utf-8," + encodeURIComponent(chart.renderToSVGString());
+  chart.dispose();
+  return url;
 }
 
 // A chart with nothing to show gives way to a sentence.
 function say(title, sentence) {
-  const figure = add(document.getElementById("charts"), "section");
+  const figure = add(charts, "section");
   add(figure, "h3", title);
   add(figure, "p", sentence);
 }
@@ -47,10 +88,10 @@ function save(name, url) {
   Object.assign(document.createElement("a"), { download: name, href: url }).click();
 }
 
-async function toPng(chart) {
+async function toPng(src) {
   const image = new Image();
-  await new Promise((onload) => Object.assign(image, { onload, src: chart.getDataURL() }));
-  const canvas = Object.assign(document.createElement("canvas"), { width: 3 * chart.getWidth(), height: 3 * chart.getHeight() });
+  await new Promise((onload) => Object.assign(image, { onload, src }));
+  const canvas = Object.assign(document.createElement("canvas"), { width: 3 * image.width, height: 3 * image.height });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.toDataURL("image/png");
 }
@@ -63,31 +104,7 @@ function dashed(name, color, points) {
   return { type: "line", name, color, data: points, symbol: "none", lineStyle: { type: "dashed", width: 1.5 } };
 }
 
-// "980 M/s" sorts below "1.20 G/s", and an empty cell last.
-function compareCells(a, b) {
-  const size = (text) => {
-    const [, digits, prefix] = /^(?:[a-z]+ )?([\d.]+)(?: ([kMGTPE])B?\b|%| B?\/s|$)/.exec(text) ?? [];
-    return digits * 1000 ** (prefix ? "kMGTPE".indexOf(prefix) + 1 : 0);
-  };
-  return (a === "") - (b === "") || size(a) - size(b) || a.localeCompare(b, "en", { numeric: true });
+// A bar between two points, with a cap at each end.
+function whisker(name, color, ends, upright) {
+  return { type: "line", name, color, data: ends, symbol: "rect", symbolSize: upright ? [12, 2] : [2, 12], lineStyle: { width: 2 } };
 }
-
-for (const heading of document.querySelectorAll("th")) {
-  const sort = () => {
-    const [top, ...rows] = heading.closest("table").rows;
-    const sign = heading.ariaSort === "ascending" ? -1 : 1;
-    const cell = (row) => row.cells[heading.cellIndex].textContent;
-    for (const other of top.cells) other.ariaSort = null;
-    heading.ariaSort = sign > 0 ? "ascending" : "descending";
-    top.after(...rows.sort((a, b) => sign * compareCells(cell(a), cell(b))));
-  };
-  heading.tabIndex = 0;
-  heading.onclick = sort;
-  heading.onkeydown = (event) => {
-    if (event.key === "Enter" || event.key === " ") {
-      event.preventDefault();
-      sort();
-    }
-  };
-}
-

@@ -2,10 +2,10 @@ const MOST_ROWS = 40;
 
 const sweeps = data
   .map((entry) => Object.entries(entry)[0])
-  .map(([label, sweep], i) => ({ ...sweep, label, color: COLORS[i % COLORS.length] }))
+  .map(([label, sweep]) => ({ ...sweep, label }))
   .filter((sweep) => sweep.points.length > 0);
 
-const legend = { show: sweeps.length > 1, type: "scroll", data: sweeps.map((sweep) => sweep.label) };
+const legend = { show: sweeps.length > 1, type: "scroll", top: 0, data: sweeps.map((sweep) => sweep.label) };
 const allPoints = sweeps.flatMap((sweep) => sweep.points);
 
 function wholeAxis(name, values) {
@@ -56,19 +56,32 @@ function drawScaling() {
 }
 
 function drawGrowth() {
-  const forecast = (sweep) => {
+  const ahead = (sweep) => {
     const last = sweep.points[sweep.points.length - 1];
-    const near = sweep.models.forecasts.filter((f) => f.basis === "measured" && f.exponent <= last.exponent + 3);
+    const near = sweep.models.forecasts.filter((f) => f.basis === "measured" && f.exponent > last.exponent && f.exponent <= last.exponent + 3);
     return [[last.exponent, last.medianSeconds], ...near.map((f) => [f.exponent, f.seconds])];
   };
-  const exponents = [...allPoints.map((point) => point.exponent), ...sweeps.flatMap(forecast).map(([k]) => k)];
-  draw("Growth with k", "Each dot is a trial. Dashed: extrapolation, not measured.", {
+  const exponents = [...allPoints.map((point) => point.exponent), ...sweeps.flatMap(ahead).map(([k]) => k)];
+  const growth = sweeps.filter((sweep) => sweep.models.growth).map(({ label, models: { growth } }) => (
+    ` ${sweeps.length > 1 ? label + ": " : ""}${growth.estimate.toFixed(3)} times for each step (${growth.low.toFixed(3)} to ${growth.high.toFixed(3)}).`));
+  draw("Growth with k", "Each dot is a trial. Dashed: extrapolation, not measured." + growth.join(""), {
     legend,
     xAxis: wholeAxis("k", exponents),
     yAxis: axis("seconds (log)", 36, { type: "log" }),
     series: sweeps.flatMap((sweep) => [
       ...times(sweep, (point) => point.exponent),
-      dashed(sweep.label, sweep.color, forecast(sweep)),
+      dashed(sweep.label, sweep.color, ahead(sweep)),
+    ]),
+  });
+  const rungs = sweeps.flatMap((sweep) => sweep.points.filter((point) => point.forecastSeconds).map((point) => ({ sweep, ...point })));
+  if (rungs.length === 0) return;
+  draw("Forecast and measurement", "A bar is the 90% interval that was forecast before the rung ran; the dot is its first trial.", {
+    legend,
+    xAxis: wholeAxis("k", rungs.flatMap((rung) => [rung.exponent - 1, rung.exponent + 1])),
+    yAxis: axis("percent of the forecast", 36, { scale: true }),
+    series: rungs.flatMap(({ sweep, exponent, samples, forecastSeconds: { estimate, low, high } }) => [
+      whisker(sweep.label, GREY, [low, high].map((end) => [exponent, (100 * end) / estimate]), true),
+      line(sweep, [[exponent, (100 * samples[0]) / estimate]], { type: "scatter", z: 5 }),
     ]),
   });
 }
@@ -136,11 +149,14 @@ function drawTimeline(sweep, suffix) {
   ]);
 }
 
-if (sweeps.length > 0) {
-  ({ exponent: drawGrowth, partitions: drawPartitions }[sweeps[0].mode] ?? drawScaling)();
-}
-for (const sweep of sweeps) {
-  const suffix = sweeps.length > 1 ? ": " + sweep.label : "";
-  drawHosts(sweep, suffix);
-  drawTimeline(sweep, suffix);
-}
+drawInEveryTheme(() => {
+  sweeps.forEach((sweep, i) => (sweep.color = COLORS[i % COLORS.length]));
+  if (sweeps.length > 0) {
+    ({ exponent: drawGrowth, partitions: drawPartitions }[sweeps[0].mode] ?? drawScaling)();
+  }
+  for (const sweep of sweeps) {
+    const suffix = sweeps.length > 1 ? ": " + sweep.label : "";
+    drawHosts(sweep, suffix);
+    drawTimeline(sweep, suffix);
+  }
+});

@@ -90,7 +90,8 @@ class CheckCommandTest {
 --min-rate disk=200mb | two readings
 --min-rate integer=20GB | not a rate
 --tests disk --min-rate network=1gbit | the tests are disk
---max-drain 150% | not a percentage
+--label host=a | cannot be a label
+          --max-drain 150% | not a percentage
 --drain-as mine | expected one of
 --hosts node[01-03,07] | write each out in full
           --hosts 192.0.2.1 | cannot reach 192.0.2.1

@@ -81,8 +81,12 @@ class ReleaseTest {
     if (json.isNull()) {
       assertThat(out).isEmpty();
     } else {
-      // A run's id is random unless given, and only the slowest trial keeps its tasks.
-      String unpinned = line.contains("--run-id") ? "/trials/./tasks|/points/./flags" : "/runId";
+      // A run's id is random unless given, and only the slowest trial keeps its tasks. An error
+      // of a comparison is an estimate, which a release may correct.
+      String unpinned =
+          line.contains("--run-id")
+              ? "/trials/./tasks|/points/./flags"
+              : "/runId|/comparisons/.*/error";
       assertHolds(MAPPER.readTree(out.replace(place, "DIR")), json, "", unpinned);
     }
   }
@@ -106,7 +110,8 @@ class ReleaseTest {
   void aStoredSweepIsWrittenAgainWithAllItsFields(String release) throws IOException {
     JsonNode stored =
         Json.parse(Files.readString(RELEASED.resolve(release + "/sweep/results.json")));
-    assertHolds(Json.parse(Json.write(Sweep.read(stored))), stored, "", "");
+    assertHolds(
+        Json.parse(Json.write(Sweep.read(stored))), stored, "", "/models/forecasts/\\d+/coreHours");
   }
 
   @ParameterizedTest

@@ -1,13 +1,18 @@
 package dev.nimsum.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.count.CountResult;
+import dev.nimsum.scale.Comparison;
 import dev.nimsum.scale.Sweep;
 import dev.nimsum.store.Json;
 import dev.nimsum.store.Kind;
+import dev.nimsum.store.Result;
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Samples;
 import java.io.IOException;
@@ -70,6 +75,7 @@ class StoredFilesTest {
         switch (Kind.of(stored)) {
           case COUNT -> CountResult.read(stored);
           case SWEEP -> Sweep.read(stored);
+          case COMPARISON -> Comparison.read(stored);
           case CHECK -> CheckResult.read(stored);
         };
     ReleaseTest.assertHolds(Json.parse(Json.write(result)), stored, "", "");
@@ -106,19 +112,25 @@ class StoredFilesTest {
         .contains("OPEN");
     JsonNode stored =
         Json.parse(Files.readString(sweep.resolve("results.json"))).at("/models/forecasts/1");
-    assertThat(
-            Cli.run(
-                    "report",
-                    sweep,
-                    "--forecast",
-                    stored.get("exponent"),
-                    "--cores",
-                    stored.get("cores"),
-                    "--json")
-                .expect(0)
-                .json()
-                .get("forecast"))
-        .isEqualTo(stored);
+    JsonNode forecast =
+        Cli.run(
+                "report",
+                sweep,
+                "--forecast",
+                stored.get("exponent") + ",50",
+                "--cores",
+                stored.get("cores"),
+                "--price",
+                2,
+                "--json")
+            .expect(0)
+            .json()
+            .get("forecast");
+    assertThat(stored.get("seconds").asDouble())
+        .isStrictlyBetween(
+            forecast.get("lowSeconds").asDouble(), forecast.get("highSeconds").asDouble())
+        .isCloseTo(forecast.get("seconds").asDouble(), withinPercentage(10));
+    assertThat(forecast.get("cost").asDouble()).isEqualTo(2 * forecast.get("coreHours").asDouble());
     Cli.run("report", sweep, "--cores", 4, "--output", folder.resolve("a.html")).expect(2);
   }
 
@@ -186,5 +198,33 @@ class StoredFilesTest {
     return json.substring(0, value.start())
         + damage.get(random.nextInt(damage.size()))
         + json.substring(value.end());
+  }
+
+  @Test
+  void aCheckThatDrainsHostsWhichItDoesNotHaveIsRefused() throws IOException {
+    ObjectNode check =
+        (ObjectNode)
+            Json.parse(
+                Files.readString(Path.of("src/test/resources/released/16dacdb/slow/results.json")));
+    ((ArrayNode) check.get("drain")).set(0, "stranger");
+    assertThat(
+            Cli.run("verify", Files.writeString(folder.resolve("edited.json"), check.toString()))
+                .expect(1)
+                .err())
+        .contains("do not bear out");
+  }
+
+  @Test
+  void aKilledCountSaysWhereItsProgressIs() throws IOException {
+    Outcome outcome =
+        verifyEdited(
+            "incomplete.json",
+            text ->
+                text.replaceFirst(
+                    "\"error\" : \".*\"",
+                    "\"ledger\" : \"file:/k60\", \"error\" : \"" + Result.NOT_FINISHED + "\""));
+    assertThat(outcome.expect(1).out())
+        .doesNotContain("so far")
+        .contains("what was verified is in file:/k60");
   }
 }

@@ -47,7 +47,14 @@ class ScorecardTest {
       for (int i = random.nextInt(4); i >= 0; i--) {
         Machine machine =
             new Machine(
-                "" + i, Samples.mutated("h\u00f6st", random), "17", "cpu", "vector", 256, null);
+                "" + i,
+                Samples.mutated("h\u00f6st", random),
+                "17",
+                "cpu",
+                "vector",
+                256,
+                null,
+                null);
         Tally.Answer answer = new Tally.Answer(new Counted(any.get(), any.get()), any.get());
         Tally tally =
             new Tally(

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nimsum.base.Figures;
 import dev.nimsum.scale.Mode;
+import dev.nimsum.scale.Setting;
 import dev.nimsum.scale.Sweep;
 import dev.nimsum.scale.Sweeps;
 import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,7 +18,7 @@ class ReportTest {
 
   @Test
   void hostNamesAndLabelsStayTextInThePage() {
-    String page = SweepPage.of(Map.of(Sweeps.HOST, sweep));
+    String page = SweepReport.page(Map.of(Sweeps.HOST, sweep));
     assertThat(page)
         .doesNotContain("<img src=x")
         .contains("&lt;img src=x onerror=alert(1)&gt;{{data}}");
@@ -32,14 +34,40 @@ class ReportTest {
 
   @Test
   void theTextSaysWhatWasNotFittedAndWhatWasNotMeasured() {
-    assertThat(new SweepText(sweep).toString())
+    assertThat(SweepReport.text(sweep))
         .startsWith("Verified: 2 trials")
         .contains("Amdahl's law: not fitted", "extrapolation", "FEW_SAMPLES: fewer than 3");
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 0", "999.6, 1.00 k", "6.13e10, 61.3 G"})
+  @CsvSource({"0, 0", "999.6, '1,000'", "92049, '92,000'", "6.13e10, 61.3 G"})
   void figuresHaveThreeDigits(double value, String text) {
     assertThat(Figures.metric(value)).isEqualTo(text);
+  }
+
+  @Test
+  void aComparisonOfSweepsLeadsWithItsAnswer() {
+    Sweep fast = new Sweeps(Mode.STRONG).point(1, 40, 1, 1, 1.01, 0.99).build();
+    Sweep plain = new Sweeps(Mode.STRONG).point(1, 40, 1, 3.1, 3.11, 3.09).build();
+    assertThat(
+            SweepComparison.among(new TreeMap<>(Map.of("fast", fast, "plain", plain)))
+                .get(0)
+                .answer())
+        .startsWith("plain takes 3.10 times as long as fast (2.9");
+    assertThat(SweepComparison.among(new TreeMap<>(Map.of("a", plain, "b", fast))).get(0).answer())
+        .startsWith("b is 3.10 times as fast as a");
+  }
+
+  @Test
+  void driftAcrossRoundsIsNamed() {
+    Sweep drifting =
+        new Sweeps(Mode.PARTITIONS)
+            .point(new Setting(2, 36, 2), 2, 0.94, 1.47, 2.23)
+            .point(new Setting(2, 36, 99), 2, 1.9, 3, 4.4)
+            .build();
+    assertThat(SweepReport.text(drifting))
+        .contains("The machine drifted: the slowest round took 13")
+        .containsPattern("A task costs .* ms \\(.* ms to .* ms\\)")
+        .contains("Use 2 partitions");
   }
 }

@@ -2,6 +2,8 @@ package dev.nimsum.scale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Random;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class GateTest {
@@ -10,16 +12,41 @@ class GateTest {
   }
 
   private static Gate gate(double... seconds) {
-    return Gate.of(sweep(10, 10.1), sweep(seconds), 0.1);
+    return Gate.of(sweep(10, 10.1, 10.05), sweep(seconds), 0.1);
   }
 
   @Test
   void onlyWhatExceedsNoiseAndDriftIsAFinding() {
-    assertThat(gate(13, 13.1).finding()).isEqualTo(Gate.Finding.SLOWER);
-    assertThat(gate(9, 9.1).finding()).isEqualTo(Gate.Finding.NOT_SLOWER);
-    assertThat(gate(11.2, 11.21).describe())
+    assertThat(gate(13, 13.1, 13).finding()).isEqualTo(Gate.Finding.SLOWER);
+    assertThat(gate(9, 9.1, 9).finding()).isEqualTo(Gate.Finding.NOT_SLOWER);
+    assertThat(gate(11.2, 11.21, 11.2).describe())
         .startsWith("OPEN")
         .contains("more trials cannot settle it");
-    assertThat(gate(10, 18).describe()).startsWith("OPEN").contains("times as many trials");
+    assertThat(gate(11, 12, 13).describe()).startsWith("OPEN").contains("times as many trials");
+  }
+
+  @Test
+  void aFlaggedPointOrOtherCoresSettleNothing() {
+    assertThat(Gate.of(sweep(0.1, 0.1, 0.1), sweep(0.09, 0.09, 0.09), 0.1).describe())
+        .startsWith("OPEN")
+        .contains("too_short");
+    Function<Integer, Sweep> onCores =
+        cores ->
+            new Sweeps(Mode.EXPONENT)
+                .point(cores, 40, cores, 8.0 / cores, 8.0 / cores, 8.0 / cores)
+                .build();
+    assertThat(Gate.of(onCores.apply(2), onCores.apply(4), 0.1).finding())
+        .isEqualTo(Gate.Finding.OPEN);
+  }
+
+  @Test
+  void theSummaryAndTheGateUseOneTest() {
+    Random random = new Random(3);
+    for (int pair = 0; pair < 200; pair++) {
+      Sweep first = sweep(random.doubles(3, 10, 10.5).toArray());
+      Sweep other = sweep(random.doubles(6, 10.3, 11.3).toArray());
+      assertThat(Difference.between(first, other).get(0).exceedsNoise())
+          .isEqualTo(Gate.of(first, other, 0).finding() == Gate.Finding.SLOWER);
+    }
   }
 }

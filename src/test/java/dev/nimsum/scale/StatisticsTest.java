@@ -62,8 +62,8 @@ class StatisticsTest {
     "20, 6, 15, 0.958611"
   })
   void theIntervalIsTheSignTests(int samples, double low, double high, double confidence) {
-    Interval interval =
-        Interval.ofMedian(IntStream.rangeClosed(1, samples).asDoubleStream().toArray());
+    MedianInterval interval =
+        MedianInterval.ofMedian(IntStream.rangeClosed(1, samples).asDoubleStream().toArray());
     assertThat(new double[] {interval.lowSeconds(), interval.highSeconds(), interval.confidence()})
         .containsExactly(new double[] {low, high, confidence}, within(1e-6));
   }
@@ -146,9 +146,10 @@ class StatisticsTest {
             was.isSetUpLike(
                 new Environment(was.spark(), was.jvm(), was.master(), null, more, List.of())))
         .isFalse();
-    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 512, null)))
+    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 512, null, null)))
         .isFalse();
-    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 256, null))).isTrue();
+    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 256, null, null)))
+        .isTrue();
   }
 
   @Test

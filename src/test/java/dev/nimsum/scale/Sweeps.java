@@ -43,6 +43,7 @@ public final class Sweeps {
             times.length,
             Strategy.SCAN,
             KernelChoice.AUTO,
+            null,
             null);
     int cores = setting.cores();
     Range range = request.rangeOf(setting);
@@ -77,13 +78,14 @@ public final class Sweeps {
                       List.of(),
                       List.of())),
               List.of(),
-              Collections.nCopies(cores, new Trial.Span(HOST, "0", 0, seconds))));
+              Collections.nCopies(cores, new Trial.Span(HOST, "0", 0, seconds)),
+              null));
     }
     return this;
   }
 
   public Sweep build() {
-    Machine machine = new Machine("0", HOST, "17", "cpu", "vector", 512, null);
+    Machine machine = new Machine("0", HOST, "17", "cpu", "vector", 512, null, null);
     Environment environment =
         new Environment("3.5", "17", "local[*]", null, Map.of(), List.of(machine));
     return Sweep.of(Header.now(Kind.SWEEP, "id"), null, request, environment, plan, trials);

@@ -14,8 +14,8 @@ public enum Counter {
   RETRANSMITS("%s segments sent again"),
   SEGMENTS("%s segments sent"),
   /** On the best of its links. Only a sender counts, so the second comes from a host's peers. */
-  LOST_SENDING_PERCENT("%s%% of the packets that it sent were lost", 0.5),
-  LOST_RECEIVING_PERCENT("%s%% of the packets sent to it were lost", 0.5),
+  LOST_SENDING_PERCENT("%s%% of the packets that it sent were lost", 1),
+  LOST_RECEIVING_PERCENT("%s%% of the packets sent to it were lost", 1),
   THERMAL_THROTTLES("throttled %s times for heat"),
   STEAL_SECONDS("%s s taken by the hypervisor"),
   THROTTLED_SECONDS("%s s held back by its CPU quota");
@@ -41,7 +41,12 @@ public enum Counter {
     return words.formatted(figure(growth));
   }
 
-  static String figure(double growth) {
+  /** Writes a growth alone, for a sentence that has already said what it is. */
+  String briefly(double growth) {
+    return figure(growth) + (name().endsWith("PERCENT") ? "%" : "");
+  }
+
+  private static String figure(double growth) {
     return growth == Math.rint(growth) ? String.valueOf((long) growth) : threeDigits(growth);
   }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Holds what the kernel counted against a floor, and against hosts with the same hardware. */
 final class CounterJudge {
-  private static final double TIMES_PEERS = 10;
+  private static final double TIMES_PEERS = 4;
 
   private CounterJudge() {}
 
@@ -53,7 +53,7 @@ final class CounterJudge {
         host.addProblem(
             test,
             Problem.FAILING,
-            counter.describe(growth) + ", against " + Counter.figure(usual) + " on its peers",
+            counter.describe(growth) + ", against " + counter.briefly(usual) + " on its peers",
             true);
       }
     }

@@ -180,7 +180,7 @@ final class BurnInLog {
             Math.rint(sums.ratePerCpuSecond() * running),
             planned,
             // Half a second is forgiven, which matters only in a short check.
-            1 - 0.5 / Math.max(1, planned),
+            1 - 0.5 / Math.max(1, sums.seconds() / host.cores),
             repeat,
             // Others are a control only for a host that was there at the same time.
             watched >= Math.max(FEWEST_SECONDS, LEAST_PRESENCE * seconds - 1)

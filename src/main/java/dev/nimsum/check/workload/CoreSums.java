@@ -79,6 +79,11 @@ final class CoreSums {
     return (int) Math.max(0, Math.min(workByPoint.length - 1, (at - start) / step));
   }
 
+  /** Returns the time of the steps alone, over all cores. */
+  double seconds() {
+    return seconds;
+  }
+
   double busySeconds() {
     return busySeconds;
   }

@@ -81,6 +81,12 @@ public final class Converters {
     }
   }
 
+  public static final class Price extends Reader<Double> {
+    Price() {
+      super(Quantities::price);
+    }
+  }
+
   public static final class Size extends Reader<Long> {
     Size() {
       super(Quantities::size);

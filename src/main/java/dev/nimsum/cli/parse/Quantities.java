@@ -63,6 +63,14 @@ final class Quantities {
     return percent / 100;
   }
 
+  static double price(String typed) {
+    if (!typed.strip().matches("[0-9]{1,9}|[0-9]{0,9}\\.[0-9]+")) {
+      throw new UsageException(
+          quoted(typed) + " is not a price; write it like 0.045, with a point and no currency");
+    }
+    return Double.parseDouble(typed);
+  }
+
   /** Reads bytes in Spark's notation. */
   static long size(String typed) {
     long bytes;

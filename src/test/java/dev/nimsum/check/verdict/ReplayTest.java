@@ -32,6 +32,7 @@ class ReplayTest {
     "frozen, unhealthy, w1 slow",
     "no-avx, unhealthy, w1 slow",
     "gigabit, unhealthy, w1 slow",
+    "lossy, unhealthy, w1 failing",
     "slow-disk, unhealthy, w1 slow",
     "shuffle-bit, mismatch, w1 wrong"
   })

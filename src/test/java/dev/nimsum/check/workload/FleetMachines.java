@@ -86,7 +86,14 @@ final class FleetMachines implements FakeSpark.Machines {
           MOMENT,
           new Introduction(
               new Machine(
-                  attempt.executor().id(), host.name, "17", host.group.cpu, "vector", 256, null),
+                  attempt.executor().id(),
+                  host.name,
+                  "17",
+                  host.group.cpu,
+                  "vector",
+                  256,
+                  null,
+                  null),
               new ThisHost.Identity(host.name, host.name, List.of()),
               host.facts(),
               Map.copyOf(host.counters),

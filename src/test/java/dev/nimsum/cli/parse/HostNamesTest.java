@@ -2,6 +2,7 @@ package dev.nimsum.cli.parse;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +10,8 @@ import dev.nimsum.base.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,7 +65,13 @@ class HostNamesTest {
   void whatIsPastTheLimitsIsRefusedAtOnce() {
     assertThatThrownBy(() -> read(("a" + " ".repeat(900_000) + "b").getBytes(UTF_8)))
         .hasMessageContaining("line 1");
-    assertThatThrownBy(() -> read("node\n".repeat(100_000).getBytes(UTF_8)))
+    assertThatThrownBy(
+            () ->
+                read(
+                    IntStream.range(0, 100_000)
+                        .mapToObj(i -> "n" + i)
+                        .collect(joining("\n"))
+                        .getBytes(UTF_8)))
         .hasMessageContaining("at most 10000 hosts");
   }
 
@@ -83,5 +92,20 @@ class HostNamesTest {
   void aFileOfCommentsNamesNoHost() {
     assertThatThrownBy(() -> read("# none\n".getBytes(UTF_8)))
         .hasMessageContaining("names no host");
+  }
+
+  @Test
+  void aNodeFileCountsEachHostOnceAndAHeadingIsNoHost(@TempDir Path place) throws IOException {
+    Path file =
+        Files.write(
+            place.resolve("nodes"),
+            Stream.concat(
+                    Stream.of("NODELIST"),
+                    IntStream.range(0, 96 * 128).mapToObj(line -> "n" + line / 128))
+                .toList());
+    assertThat(HostNames.read(file.toString()).names()).hasSize(96).startsWith("n0");
+    Files.writeString(file, "Host\nn1\n");
+    assertThatThrownBy(() -> HostNames.read(file.toString()))
+        .hasMessageContaining("may be a heading");
   }
 }

@@ -1,0 +1,135 @@
+package dev.nimsum.report;
+
+import static dev.nimsum.base.Figures.duration;
+import static dev.nimsum.base.Figures.lowerCase;
+import static dev.nimsum.base.Figures.metric;
+import static dev.nimsum.base.Figures.percent;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.nimsum.base.Figures;
+import dev.nimsum.check.verdict.CheckResult;
+import dev.nimsum.check.verdict.Facts;
+import dev.nimsum.check.verdict.HostReport;
+import dev.nimsum.check.verdict.TestReport;
+import dev.nimsum.check.verdict.Traffic;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Says for each test how long it ran, how the hosts fared, and why any were not judged. */
+final class CheckCoverage {
+  private CheckCoverage() {}
+
+  static Map<String, String> of(CheckResult check) {
+    Map<String, String> lines = new LinkedHashMap<>();
+    CheckResult.Terms terms = check.terms();
+    if (check.details().seconds() > 0) {
+      lines.put(
+          "burn-in",
+          "%s of %s"
+              .formatted(
+                  duration(Math.min(check.details().seconds(), (double) terms.durationSeconds())),
+                  duration((double) terms.durationSeconds())));
+    }
+    Optional.ofNullable(terms.baseline()).ifPresent(baseline -> lines.put("baseline", baseline));
+    if (!check.details().controls().isEmpty()) {
+      lines.put("controls", Figures.some(check.details().controls()));
+    }
+    terms.tests().forEach(test -> lines.put(test.name(), describe(check, test)));
+    Optional.ofNullable(check.details().shuffle())
+        .ifPresent(shuffle -> lines.put("shuffle", describe(shuffle)));
+    return lines;
+  }
+
+  static Stream<TestReport> reportsOf(CheckResult check, String test) {
+    return check.hosts().stream().flatMap(host -> Stream.ofNullable(host.tests().get(test)));
+  }
+
+  private static String describe(CheckResult check, CheckResult.Scope test) {
+    StringJoiner text = new StringJoiner("; ").setEmptyValue("no host");
+    reportsOf(check, test.name())
+        .collect(groupingBy(TestReport::outcome, TreeMap::new, toList()))
+        .forEach(
+            (outcome, reports) ->
+                text.add(
+                    reports.size()
+                        + " "
+                        + lowerCase(outcome)
+                        + (outcome == TestReport.Outcome.FAILED || reports.get(0).cause() == null
+                            ? ""
+                            : reports.stream()
+                                .map(TestReport::cause)
+                                .distinct()
+                                .limit(2)
+                                .collect(joining("; or ", " (", ")")))));
+    double seconds = Figures.median(reportsOf(check, test.name()).mapToDouble(TestReport::seconds));
+    if (seconds > 0) {
+      text.add(
+          "%s a host, with a tolerance of %s%s"
+              .formatted(
+                  duration(seconds),
+                  percent(test.tolerance()),
+                  test.minRate() == null
+                      ? ""
+                      : " and a floor of " + Figures.rate(test.minRate(), test.unit())));
+    }
+    if (test.name().equals("memory")) {
+      check.hosts().stream()
+          .filter(host -> host.facts() != null && heapTested(host) > 0)
+          .min(comparingDouble(host -> heapTested(host) / requireNonNull(host.facts()).ramBytes()))
+          .map(CheckCoverage::describeHeap)
+          .ifPresent(text::add);
+    } else {
+      reportsOf(check, test.name())
+          .flatMap(report -> report.parts().stream())
+          .mapToDouble(TestReport.Part::bytes)
+          .min()
+          .ifPresent(
+              least ->
+                  text.add(
+                      "at least "
+                          + metric(least, "B")
+                          + " tested in each directory that could be used"));
+    }
+    return text.toString();
+  }
+
+  private static double heapTested(HostReport host) {
+    return Stream.ofNullable(host.tests().get("memory"))
+        .flatMap(report -> report.parts().stream())
+        .mapToDouble(TestReport.Part::bytes)
+        .sum();
+  }
+
+  private static String describeHeap(HostReport least) {
+    Facts facts = requireNonNull(least.facts());
+    int heaps = requireNonNull(least.tests().get("memory")).parts().size();
+    return "at the least %s tested, %s of the heap and %s of %s of RAM"
+        .formatted(
+            metric(heapTested(least), "B"),
+            percent(heapTested(least) / heaps / facts.heapBytes()),
+            percent(heapTested(least) / facts.ramBytes()),
+            facts.ram());
+  }
+
+  private static String describe(Traffic shuffle) {
+    String records =
+        metric((double) shuffle.records()) + " records in " + duration(shuffle.seconds());
+    return shuffle.pairsCovered() == 0
+        ? (shuffle.records() > 0 ? records + " through one host's own files; " : "")
+            + "no link was tested"
+        : "%s; %s crossed %d of %d links"
+            .formatted(
+                records,
+                metric((double) shuffle.bytesCrossed(), "B"),
+                shuffle.pairsCovered(),
+                shuffle.pairs());
+  }
+}

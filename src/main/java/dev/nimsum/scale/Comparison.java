@@ -1,0 +1,213 @@
+package dev.nimsum.scale;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.nimsum.store.Header;
+import dev.nimsum.store.Json;
+import dev.nimsum.store.Kind;
+import dev.nimsum.store.MayBeAbsent;
+import dev.nimsum.store.Result;
+import dev.nimsum.store.Verdict;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commands that were timed against each other, as printed and stored. docs/scaling.md explains it.
+ *
+ * @param finding how the sides stand against the limit, if there is one
+ * @param seconds how long the rounds took
+ * @param differences for each field of the environments that differs, each side's value
+ */
+public record Comparison(
+    int schema,
+    Kind kind,
+    String version,
+    String runId,
+    String startedAt,
+    Verdict verdict,
+    @MayBeAbsent @Nullable String error,
+    @MayBeAbsent @Nullable Double limit,
+    @MayBeAbsent Gate.@Nullable Finding finding,
+    int rounds,
+    double seconds,
+    List<Side> sides,
+    Map<String, Map<String, String>> differences)
+    implements Result {
+
+  /** With no limit, a difference this small is not worth more rounds. */
+  private static final double NEGLIGIBLE = 0.02;
+
+  private static final double RISK = 0.05;
+  private static final String OUT_OF_TIME = "the time ran out with the limit unsettled";
+
+  /**
+   * One command. The first is the reference.
+   *
+   * @param time its time for the same work, over the reference's
+   * @param runs one for each round
+   */
+  public record Side(
+      String name,
+      String command,
+      @MayBeAbsent @Nullable Interval time,
+      @MayBeAbsent @Nullable Interval startup,
+      Map<String, String> environment,
+      List<Run> runs) {
+    public static Side of(String name, String command) {
+      return new Side(name, command, null, null, Map.of(), List.of());
+    }
+  }
+
+  /** {@code place} is where it came in its round, from 1. */
+  public record Run(int place, double work, double computeSeconds, double startupSeconds) {}
+
+  /** Works out the intervals and the verdict from the runs. */
+  static Comparison of(
+      Header header,
+      List<Side> measured,
+      @Nullable Double limit,
+      double seconds,
+      @Nullable String error,
+      boolean mismatch) {
+    Side reference = measured.get(0);
+    double risk = RISK / (measured.size() - 1);
+    List<Side> sides = new ArrayList<>(List.of(reference));
+    for (Side side : measured.subList(1, measured.size())) {
+      sides.add(
+          new Side(
+              side.name,
+              side.command,
+              interval(ratios(side, reference, Comparison::timeForAUnit), risk),
+              interval(ratios(side, reference, Run::startupSeconds), risk),
+              side.environment,
+              side.runs));
+    }
+    Map<String, Map<String, String>> differences = new TreeMap<>();
+    sides.stream()
+        .flatMap(side -> side.environment.keySet().stream())
+        .forEach(
+            field ->
+                differences.put(
+                    field,
+                    sides.stream()
+                        .collect(
+                            toMap(
+                                Side::name,
+                                side -> side.environment.getOrDefault(field, ""),
+                                (one, other) -> one,
+                                LinkedHashMap::new))));
+    differences.values().removeIf(values -> Set.copyOf(values.values()).size() == 1);
+    Gate.Finding finding = findingOf(sides, limit);
+    String why = error == null && finding == Gate.Finding.OPEN ? OUT_OF_TIME : error;
+    return new Comparison(
+        header.schema(),
+        Kind.COMPARISON,
+        Header.VERSION,
+        header.runId(),
+        header.startedAt(),
+        Verdict.of(mismatch, why == null),
+        why,
+        limit,
+        finding,
+        reference.runs.size(),
+        seconds,
+        sides,
+        differences);
+  }
+
+  private static double timeForAUnit(Run run) {
+    return run.computeSeconds / run.work;
+  }
+
+  private static double[] ratios(Side side, Side reference, ToDoubleFunction<Run> time) {
+    return IntStream.range(0, side.runs.size())
+        .mapToDouble(
+            round ->
+                time.applyAsDouble(side.runs.get(round))
+                    / time.applyAsDouble(reference.runs.get(round)))
+        .filter(ratio -> ratio > 0 && Double.isFinite(ratio))
+        .toArray();
+  }
+
+  /** Returns a side's computing time over the reference's, round by round. */
+  public double[] ratiosOf(Side side) {
+    return ratios(side, sides.get(0), Comparison::timeForAUnit);
+  }
+
+  private static @Nullable Interval interval(double[] ratios, double risk) {
+    return ratios.length == 0 ? null : Interval.ofMedianAtAnyTime(ratios, risk);
+  }
+
+  private static Gate.@Nullable Finding findingOf(List<Side> sides, @Nullable Double limit) {
+    return limit == null
+        ? null
+        : Collections.max(
+            sides.stream()
+                .skip(1)
+                .map(
+                    side ->
+                        side.time == null ? Gate.Finding.OPEN : Gate.Finding.of(side.time, limit))
+                .toList());
+  }
+
+  /** Returns it as it stands against another limit. Its intervals hold whatever it stopped for. */
+  public Comparison against(double otherLimit) {
+    return of(
+        header(),
+        sides,
+        otherLimit,
+        seconds,
+        ranOutOfTime() ? null : error,
+        verdict == Verdict.MISMATCH);
+  }
+
+  public boolean ranOutOfTime() {
+    return OUT_OF_TIME.equals(error);
+  }
+
+  /** Tells whether more rounds are not needed. */
+  boolean settled() {
+    return finding != null
+        ? finding != Gate.Finding.OPEN
+        : sides.stream()
+            .skip(1)
+            .map(Side::time)
+            .allMatch(
+                time ->
+                    time != null
+                        && (!time.holds(1)
+                            || (time.high() <= 1 + NEGLIGIBLE
+                                && time.low() >= 1 / (1 + NEGLIGIBLE))));
+  }
+
+  /** Reads a stored one. Its verdict stands as it was judged, unless the file contradicts it. */
+  public static Comparison read(JsonNode tree) throws IOException {
+    Comparison stored = Json.bind(Kind.COMPARISON.open(tree), Comparison.class);
+    if (stored.sides.size() < 2
+        || stored.sides.stream().anyMatch(side -> side.runs.size() != stored.rounds)
+        || stored.finding != findingOf(stored.sides, stored.limit)
+        || (stored.verdict == Verdict.VERIFIED && (stored.error != null || stored.rounds == 0))) {
+      throw new IOException("its sides do not bear out its verdict");
+    }
+    return stored;
+  }
+
+  Header header() {
+    return new Header(schema, kind, version, runId, startedAt);
+  }
+
+  @Override
+  public int exitCode() {
+    return verdict == Verdict.VERIFIED && finding != null ? finding.exitCode() : verdict.exitCode();
+  }
+}

@@ -1,0 +1,42 @@
+const { sides, limit } = data;
+const [reference, ...others] = sides;
+const colorOf = (side) => COLORS[sides.indexOf(side) % COLORS.length];
+const legend = { show: true, type: "scroll", top: 0, data: sides.map((side) => side.name) };
+const byRound = (values) => values.map((value, round) => [round + 1, value]);
+const rounds = () => axis("round", 24, { min: 1, max: Math.max(2, reference.seconds.length), minInterval: 1 });
+const ratioName = `time over ${reference.name}'s`;
+
+function drawAnswer() {
+  const rows = others.flatMap((side) => [["computing", side.time], ["start-up", side.startup]]
+    .filter(([, interval]) => interval).map(([what, interval]) => ({ side, interval, name: `${side.name}, ${what}` })));
+  const guides = [{ xAxis: 1, name: "equal" }, ...(limit ? [{ xAxis: 1 + limit, name: "limit" }] : [])];
+  draw("Time against " + reference.name, `The median of ${reference.seconds.length} paired rounds, with its 95% interval. Left of "equal" is faster.`, {
+    grid: { left: 8, right: 24, top: 24, bottom: 26, containLabel: true },
+    xAxis: axis(ratioName, 24, { min: ({ min }) => Math.floor(20 * Math.min(min, 0.98)) / 20, max: ({ max }) => Math.ceil(20 * Math.max(max, 1.02 + limit)) / 20, axisLabel: { hideOverlap: true } }),
+    yAxis: { type: "category", inverse: true, data: rows.map((row) => row.name), axisLabel: { width: 140, overflow: "truncate" }, axisLine: { onZero: false } },
+    series: [
+      ...rows.flatMap(({ side, interval }, y) => [
+        { type: "scatter", color: colorOf(side), symbolSize: 11, data: [[interval.estimate, y]], label: { show: true, position: "top", formatter: () => interval.estimate.toFixed(2) } },
+        ...(interval.low > 0 ? [whisker(side.name, colorOf(side), [[interval.low, y], [interval.high, y]], false)] : []),
+      ]),
+      { type: "scatter", data: [], markLine: { silent: true, symbol: "none", data: guides, lineStyle: { color: GREY }, label: { position: "start", formatter: "{b}", color: GREY } } },
+    ],
+  }, Math.max(260, 70 + 40 * rows.length));
+}
+
+drawInEveryTheme(() => {
+  if (reference.seconds.length === 0) return say("Rounds", "No round was completed.");
+  drawAnswer();
+  draw("Each round's ratio", "What drifts for all sides alike cancels here. Dashed: equal.", {
+    legend: { ...legend, data: others.map((side) => side.name) },
+    xAxis: rounds(),
+    yAxis: axis(ratioName, 36, { scale: true }),
+    series: [dashed("equal", GREY, byRound(reference.ratios)), ...others.map((side) => ({ type: "scatter", name: side.name, color: colorOf(side), symbolSize: 7, data: byRound(side.ratios) }))],
+  });
+  draw("Each run's computing time", "As measured, drift and all.", {
+    legend,
+    xAxis: rounds(),
+    yAxis: axis("seconds", 36),
+    series: sides.map((side) => ({ type: "line", name: side.name, color: colorOf(side), symbolSize: 5, data: byRound(side.seconds) })),
+  });
+});

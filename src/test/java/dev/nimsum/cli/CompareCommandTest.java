@@ -1,0 +1,76 @@
+package dev.nimsum.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nimsum.testing.Outcome;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Real shell commands, which print the counts of earlier releases. */
+class CompareCommandTest {
+  private static final String OLD = "cat src/test/resources/format-1/verified.json";
+
+  @TempDir Path folder;
+
+  @Test
+  void aComparisonIsStoredVerifiedAndReported() throws IOException {
+    String slower = OLD + " | sed 's/\"computeSeconds\" : /&1/; s/\"scan\"/\"prune\"/'";
+    Outcome outcome =
+        Cli.run(
+                "compare",
+                "--names",
+                "old,<b>",
+                "--fail-if-slower",
+                "5%",
+                "--output",
+                folder,
+                OLD,
+                slower,
+                "--json")
+            .expect(4);
+    assertThat(
+            List.of(
+                outcome.field("/kind"),
+                outcome.field("/rounds"),
+                outcome.field("/sides/0/time"),
+                outcome.field("/differences/strategy/old")))
+        .containsExactly("comparison", "8", "null", "scan");
+    assertThat(Cli.run("verify", folder).expect(4).out()).startsWith("<b> takes ");
+    Cli.run("report", folder, "--output", folder.resolve("again.html")).expect(0);
+    assertThat(folder.resolve("again.html"))
+        .hasSameTextualContentAs(folder.resolve("report.html"), StandardCharsets.UTF_8)
+        .content(StandardCharsets.UTF_8)
+        .contains("&lt;b&gt; takes");
+    Path results = folder.resolve("results.json");
+    Files.writeString(results, Files.readString(results).replace("\"slower\"", "\"not_slower\""));
+    Cli.run("verify", folder).expect(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      cat src/test/resources/format-1/mismatch.json; exit 3 | 3 | B gave a wrong count
+      echo no such jar >&2; exit 7 | 1 | B failed: it exited with 7: no such jar
+      echo 2178309 | 1 | printed no count
+      sleep 60 | 1 | the time ran out in the first round
+      """)
+  void aBadSideEndsItWithItsOwnCause(String command, int code, String cause) {
+    assertThat(Cli.run("compare", "--max-time", 1, OLD, command).expect(code).out())
+        .contains(cause);
+  }
+
+  @Test
+  void eachCommandNeedsAName() {
+    assertThat(Cli.run("compare", "--names", "a,a", "true", "true").expect(2).err())
+        .contains("a different name for each");
+  }
+}
