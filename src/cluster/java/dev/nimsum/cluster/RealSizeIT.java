@@ -44,9 +44,9 @@ class RealSizeIT {
   void ourOwnCollectionsAreNotHeldAgainstALargeHeap() throws Exception {
     long megabytes =
         ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize()
-                * 3
-                / 4
-            >> 20;
+            * 3
+            / 4
+            / (1 << 20);
     assertThat(check(16, megabytes, 20).at("/tests/memory/parts/0/bytes").asLong())
         .isGreaterThan(512L << 20);
     String last =

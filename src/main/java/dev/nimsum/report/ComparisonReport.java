@@ -27,7 +27,7 @@ public final class ComparisonReport {
       @Nullable Interval time,
       @Nullable Interval startup,
       List<Double> seconds,
-      double[] ratios) {}
+      List<Double> ratios) {}
 
   private ComparisonReport() {}
 

@@ -61,7 +61,9 @@ final class HostDetails {
                             "#"
                                 + host.cpus().get(i)
                                 + "\u00A0"
-                                + metric(report.byProcessor().get(i)).replace(' ', '\u00A0'))
+                                + (report.byProcessor().get(i) == 0
+                                    ? "-"
+                                    : metric(report.byProcessor().get(i)).replace(' ', '\u00A0')))
                     .collect(joining(", ")));
       }
     }
@@ -70,7 +72,10 @@ final class HostDetails {
         .table(measurements)
         .items("", "Processors, for each second of their own time", processors)
         .items("", "Directories", directories(host))
-        .items("", "Links", links(check.details().shuffle(), host.host()))
+        .items(
+            "",
+            "Links; those that were not timed show the shuffle's lower rate",
+            links(check.details().shuffle(), host.host()))
         .items(
             "",
             "Kernel counters",

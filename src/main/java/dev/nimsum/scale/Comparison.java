@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -140,8 +141,8 @@ public record Comparison(
   }
 
   /** Returns a side's computing time over the reference's, round by round. */
-  public double[] ratiosOf(Side side) {
-    return ratios(side, sides.get(0), Comparison::timeForAUnit);
+  public List<Double> ratiosOf(Side side) {
+    return DoubleStream.of(ratios(side, sides.get(0), Comparison::timeForAUnit)).boxed().toList();
   }
 
   private static @Nullable Interval interval(double[] ratios, double risk) {

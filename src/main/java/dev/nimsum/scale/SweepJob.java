@@ -23,6 +23,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -187,9 +188,9 @@ public final class SweepJob implements Job<Sweep> {
 
   private void climb(Cluster cluster, TrialRunner runner)
       throws UnfinishedException, InterruptedException, IOException {
-    for (Optional<Ladder.Step> step;
-        (step = Ladder.next(unfinished(Result.NOT_FINISHED), cluster.secondsLeft()))
-            .isPresent(); ) {
+    Supplier<Optional<Ladder.Step>> next =
+        () -> Ladder.next(unfinished(Result.NOT_FINISHED), cluster.secondsLeft());
+    for (Optional<Ladder.Step> step = next.get(); step.isPresent(); step = next.get()) {
       Planner.Slot slot = step.get().slot();
       plan = Stream.concat(plan.stream(), Stream.of(slot.setting())).distinct().toList();
       Trial trial = runTrial(cluster, runner, slot, step.get().forecast());

@@ -9,11 +9,11 @@ const ratioName = `time over ${reference.name}'s`;
 function drawAnswer() {
   const rows = others.flatMap((side) => [["computing", side.time], ["start-up", side.startup]]
     .filter(([, interval]) => interval).map(([what, interval]) => ({ side, interval, name: `${side.name}, ${what}` })));
-  const guides = [{ xAxis: 1, name: "equal" }, ...(limit ? [{ xAxis: 1 + limit, name: "limit" }] : [])];
+  const guides = [{ xAxis: 1, name: "equal ", label: { align: "right" } }, ...(limit ? [{ xAxis: 1 + limit, name: " limit", label: { align: "left" } }] : [])];
   draw("Time against " + reference.name, `The median of ${reference.seconds.length} paired rounds, with its 95% interval. Left of "equal" is faster.`, {
     grid: { left: 8, right: 24, top: 24, bottom: 26, containLabel: true },
     xAxis: axis(ratioName, 24, { min: ({ min }) => Math.floor(20 * Math.min(min, 0.98)) / 20, max: ({ max }) => Math.ceil(20 * Math.max(max, 1.02 + limit)) / 20, axisLabel: { hideOverlap: true } }),
-    yAxis: { type: "category", inverse: true, data: rows.map((row) => row.name), axisLabel: { width: 140, overflow: "truncate" }, axisLine: { onZero: false } },
+    yAxis: { type: "category", inverse: true, data: rows.map((row) => row.name), axisLabel: { width: innerWidth < 600 ? 110 : 240, overflow: "truncate" }, axisLine: { onZero: false } },
     series: [
       ...rows.flatMap(({ side, interval }, y) => [
         { type: "scatter", color: colorOf(side), symbolSize: 11, data: [[interval.estimate, y]], label: { show: true, position: "top", formatter: () => interval.estimate.toFixed(2) } },
@@ -21,7 +21,7 @@ function drawAnswer() {
       ]),
       { type: "scatter", data: [], markLine: { silent: true, symbol: "none", data: guides, lineStyle: { color: GREY }, label: { position: "start", formatter: "{b}", color: GREY } } },
     ],
-  }, Math.max(260, 70 + 40 * rows.length));
+  }, Math.max(170, 70 + 40 * rows.length), true);
 }
 
 drawInEveryTheme(() => {
