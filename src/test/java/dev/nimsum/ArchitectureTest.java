@@ -38,7 +38,7 @@ class ArchitectureTest {
       check.workload: range exact kernel spark count check check.verdict Commons
       check: kernel store spark count check.verdict check.workload Commons
       scale: range exact kernel store spark count Jackson Commons
-      report: game range kernel store spark count check.verdict scale Commons
+      report: game range kernel store spark count check.verdict scale Jackson Commons
       submit: store spark Jackson Spark Commons Picocli
       cli.parse: game range store spark check.verdict check.workload Spark Commons Picocli
       cli: game range exact kernel store spark count check check.verdict check.workload scale \

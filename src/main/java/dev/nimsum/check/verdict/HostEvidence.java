@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class HostEvidence {
 
   /** What has been seen of it in one test. */
-  static final class InTest {
+  static final class TestEvidence {
     /** A dip of a few seconds cannot account for a measurement of this length. */
     private static final double STANDS_ALONE_SECONDS = 8;
 
@@ -61,10 +61,10 @@ final class HostEvidence {
   @Nullable String letGo;
   int cores;
   private final Map<String, Integer> slotsByExecutor = new HashMap<>();
-  private final Map<String, InTest> tests = new HashMap<>();
+  private final Map<String, TestEvidence> tests = new HashMap<>();
 
-  InTest test(String name) {
-    return tests.computeIfAbsent(name, unused -> new InTest());
+  TestEvidence test(String name) {
+    return tests.computeIfAbsent(name, unused -> new TestEvidence());
   }
 
   void add(Observation.Arrival arrival) {

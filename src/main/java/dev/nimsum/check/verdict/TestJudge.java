@@ -76,7 +76,7 @@ final class TestJudge {
   }
 
   void judge(HostCase host) {
-    HostEvidence.InTest seen = host.seen().test(test.test());
+    HostEvidence.TestEvidence seen = host.seen().test(test.test());
     Observation.Coverage coverage = seen.coverage;
     seen.troubles
         .problems(coverage == null ? 0 : coverage.answers())
@@ -134,7 +134,7 @@ final class TestJudge {
   }
 
   /** Returns the worst first. A detail is kept only if it tells what the whole does not. */
-  private List<Ruling> rule(HostEvidence.InTest seen) {
+  private List<Ruling> rule(HostEvidence.TestEvidence seen) {
     List<Ruling> all =
         seen.byPart.values().stream()
             .map(one -> rule(one, seen.isConfirmed(one)))
