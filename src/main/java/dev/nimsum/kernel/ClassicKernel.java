@@ -4,6 +4,7 @@ import static java.math.BigInteger.ONE;
 
 import dev.nimsum.range.Range;
 import java.math.BigInteger;
+import java.util.Arrays;
 
 /**
  * The kernel for (n, 2n, 3n): the filter {@code (n & (n << 1)) == 0}.
@@ -19,13 +20,13 @@ public final class ClassicKernel implements Kernel {
   private final Lanes lanes;
   private final boolean prune;
   private final LowBits lows;
-  private final short[] heads;
+  private final short[] evenHeads = new short[Lanes.MAX_HEADS];
+  private final short[] oddHeads = new short[Lanes.MAX_HEADS];
 
   ClassicKernel(Lanes lanes, Strategy strategy) {
     this.lanes = lanes;
     prune = strategy == Strategy.PRUNE;
     lows = prune ? LowBits.WITHOUT_ADJACENT_ONES : LowBits.ALL;
-    heads = new short[Lanes.MAX_HEADS];
   }
 
   /** The filter. {@link Lanes} applies it to many candidates at once. */
@@ -66,23 +67,45 @@ public final class ClassicKernel implements Kernel {
     return counted;
   }
 
-  private Counted countSegment(long block, long end, boolean clash, LowBits low, Runnable check) {
+  private Counted countSegment(
+      long block, long end, boolean clash, LowBits low, Runnable heartbeat) {
+    // Under an odd block, prune skips the low bits that begin with a one.
+    LowBits underOdd = prune ? low.between(0, (1 << (lows.width - 1)) - 1) : low;
     long matches = 0;
-    long blocks = 0;
+    long tested = 0;
+    int even = 0;
+    int odd = 0;
     while (block < end) {
-      check.run();
-      int used = 0;
-      for (; used < heads.length && block < end; block = prune ? nextValid(block) : block + 1) {
-        boolean valid = !clash && matches(block);
-        heads[used++] = valid ? (short) ((block & 1) << lows.width) : LowBits.CLASH;
+      heartbeat.run();
+      for (;
+          even < Lanes.MAX_HEADS && odd < Lanes.MAX_HEADS && block < end;
+          block = prune ? nextValid(block) : block + 1) {
+        int isOdd = (int) block & 1;
+        short head = !clash && matches(block) ? (short) (isOdd << lows.width) : LowBits.CLASH;
+        // Written to both and kept in one, since a branch here could not be predicted.
+        evenHeads[even] = head;
+        oddHeads[odd] = head;
+        even += 1 - isOdd;
+        odd += isOdd;
       }
-      blocks += used;
-      while (used % Lanes.HEAD_GROUP != 0) {
-        heads[used++] = LowBits.CLASH;
+      if (even == Lanes.MAX_HEADS || block >= end) {
+        matches += countUnder(evenHeads, even, low);
+        tested += (long) even * low.size();
+        even = 0;
       }
-      matches += lanes.countWithoutAdjacentOnes(low, heads, used);
+      if (odd == Lanes.MAX_HEADS || block >= end) {
+        matches += countUnder(oddHeads, odd, underOdd);
+        tested += (long) odd * underOdd.size();
+        odd = 0;
+      }
     }
-    return Counted.of(matches, blocks * low.size());
+    return Counted.of(matches, tested);
+  }
+
+  private int countUnder(short[] heads, int count, LowBits low) {
+    int padded = (count + Lanes.HEAD_GROUP - 1) / Lanes.HEAD_GROUP * Lanes.HEAD_GROUP;
+    Arrays.fill(heads, count, padded, LowBits.CLASH);
+    return lanes.countWithoutAdjacentOnes(low, heads, padded);
   }
 
   /** Returns the first block from this one on that the strategy visits. */

@@ -40,10 +40,7 @@ final class PlainLanes implements Lanes {
 
   @Override
   public int countShortZeros(int first, int[] multipliers, int length, int high) {
-    return countOneByOne(first, multipliers, length, high);
-  }
 
-  static int countOneByOne(int first, int[] multipliers, int length, int high) {
     int matches = 0;
     for (int i = 0; i < length; i++) {
       int n = first + i;

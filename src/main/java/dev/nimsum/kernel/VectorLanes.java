@@ -4,6 +4,7 @@ import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
@@ -26,15 +27,20 @@ final class VectorLanes implements Lanes {
 
   private static final int[] LANE_NUMBERS = IntStream.range(0, INTS.length()).toArray();
 
+  private static final int SHORT_LANES = SHORTS.length();
   private static final short[] SHORT_LANE_NUMBERS = LowBits.ALL.lanes;
+
+  private final short[] missesByLane = new short[SHORT_LANES];
 
   @Override
   public int countWithoutAdjacentOnes(LowBits lows, short[] heads, int headCount) {
-    int matches = 0;
+    Arrays.fill(missesByLane, (short) 0);
     for (int first = 0; first < headCount; first += HEAD_GROUP) {
-      matches += countGroup(lows.lanes, heads, first);
+      addMisses(lows.lanes, heads, first, missesByLane);
     }
-    return matches;
+    // The lanes' sum wraps at 16 bits, which is harmless: fewer than 2^16 candidates can match.
+    short misses = ShortVector.fromArray(SHORTS, missesByLane, 0).reduceLanes(ADD);
+    return (lows.lanes.length * headCount - misses) & 0xFFFF;
   }
 
   /**
@@ -43,7 +49,7 @@ final class VectorLanes implements Lanes {
    * vector that goes round the loop is never the receiver of a call: the JIT would know its class
    * only from a profile, and without a clean one it boxes the vector for the life of the JVM.
    */
-  private static int countGroup(short[] lows, short[] heads, int first) {
+  private static void addMisses(short[] lows, short[] heads, int first, short[] byLane) {
     ShortVector head0 = ShortVector.broadcast(SHORTS, heads[first]);
     ShortVector head1 = ShortVector.broadcast(SHORTS, heads[first + 1]);
     ShortVector head2 = ShortVector.broadcast(SHORTS, heads[first + 2]);
@@ -57,7 +63,7 @@ final class VectorLanes implements Lanes {
     ShortVector misses1 = misses0;
     ShortVector misses2 = misses0;
     ShortVector misses3 = misses0;
-    for (int i = 0; i < lows.length; i += SHORTS.length()) {
+    for (int i = 0; i < lows.length; i += SHORT_LANES) {
       ShortVector low = ShortVector.fromArray(SHORTS, lows, i);
       ShortVector twiceLow = low.add(low);
       ShortVector n0 = low.or(head0);
@@ -70,39 +76,80 @@ final class VectorLanes implements Lanes {
       misses2 = n2.and(SHIFTS_APART ? twiceLow.or(twice2) : n2.add(n2)).min(one).add(misses2);
       misses3 = n3.and(SHIFTS_APART ? twiceLow.or(twice3) : n3.add(n3)).min(one).add(misses3);
     }
-    // The lanes' sum wraps at 16 bits, which is harmless: fewer than 2^16 candidates can match.
-    short misses = misses0.add(misses1).add(misses2).add(misses3).reduceLanes(ADD);
-    return (lows.length * HEAD_GROUP - misses) & 0xFFFF;
+    ShortVector misses = misses0.add(misses1).add(misses2).add(misses3);
+    ShortVector.fromArray(SHORTS, byLane, 0).add(misses).intoArray(byLane, 0);
   }
 
   @Override
   public int countShortZeros(int first, int[] multipliers, int length, int high) {
+    return multipliers[3] == 0
+        ? countZerosOfThree(first, multipliers, length, high)
+        : countZerosOfFour(first, multipliers, length, high);
+  }
+
+  private static int countZerosOfThree(int first, int[] multipliers, int length, int high) {
     ShortVector n = ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0).add((short) first);
     // With one product's top bit flipped, a match is the least short, and min can single it out.
     ShortVector product0 = n.mul((short) multipliers[0]).add(Short.MIN_VALUE);
     ShortVector product1 = n.mul((short) multipliers[1]);
     ShortVector product2 = n.mul((short) multipliers[2]);
-    ShortVector product3 = n.mul((short) multipliers[3]);
-    ShortVector step0 = ShortVector.broadcast(SHORTS, (short) (multipliers[0] * SHORTS.length()));
-    ShortVector step1 = ShortVector.broadcast(SHORTS, (short) (multipliers[1] * SHORTS.length()));
-    ShortVector step2 = ShortVector.broadcast(SHORTS, (short) (multipliers[2] * SHORTS.length()));
-    ShortVector step3 = ShortVector.broadcast(SHORTS, (short) (multipliers[3] * SHORTS.length()));
+    ShortVector step0 = ShortVector.broadcast(SHORTS, (short) (multipliers[0] * SHORT_LANES));
+    ShortVector step1 = ShortVector.broadcast(SHORTS, (short) (multipliers[1] * SHORT_LANES));
+    ShortVector step2 = ShortVector.broadcast(SHORTS, (short) (multipliers[2] * SHORT_LANES));
     ShortVector highs = ShortVector.broadcast(SHORTS, (short) high);
     ShortVector miss = ShortVector.broadcast(SHORTS, (short) (Short.MIN_VALUE + 1));
     ShortVector misses = ShortVector.zero(SHORTS);
     int whole = SHORTS.loopBound(length);
-    for (int i = 0; i < whole; i += SHORTS.length()) {
-      ShortVector xor =
-          product0.lanewise(XOR, product1).lanewise(XOR, product2.lanewise(XOR, product3));
+    for (int i = 0; i < whole; i += SHORT_LANES) {
+      ShortVector xor = product0.lanewise(XOR, product1).lanewise(XOR, product2);
       misses = xor.or(highs).min(miss).add(misses);
-      product0 = product0.add(step0);
-      product1 = product1.add(step1);
-      product2 = product2.add(step2);
-      product3 = product3.add(step3);
+      product0 = step0.add(product0);
+      product1 = step1.add(product1);
+      product2 = step2.add(product2);
     }
+    // In the last vector, a lane past the end gets a bit that makes it a miss.
+    ShortVector past =
+        ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0)
+            .sub((short) (length - whole - 1))
+            .max((short) 0);
+    ShortVector xor = product0.lanewise(XOR, product1).lanewise(XOR, product2);
+    misses = xor.or(highs).or(past).min(miss).add(misses);
     // The lanes are even in number, so their top bits cancel.
-    int matches = whole - (misses.reduceLanes(ADD) & 0xFFFF);
-    return matches + PlainLanes.countOneByOne(first + whole, multipliers, length - whole, high);
+    return whole + SHORT_LANES - (misses.reduceLanes(ADD) & 0xFFFF);
+  }
+
+  /** The same with one more product. A branch or a helper in the loop would box its vectors. */
+  private static int countZerosOfFour(int first, int[] multipliers, int length, int high) {
+    ShortVector n = ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0).add((short) first);
+    ShortVector product0 = n.mul((short) multipliers[0]).add(Short.MIN_VALUE);
+    ShortVector product1 = n.mul((short) multipliers[1]);
+    ShortVector product2 = n.mul((short) multipliers[2]);
+    ShortVector product3 = n.mul((short) multipliers[3]);
+    ShortVector step0 = ShortVector.broadcast(SHORTS, (short) (multipliers[0] * SHORT_LANES));
+    ShortVector step1 = ShortVector.broadcast(SHORTS, (short) (multipliers[1] * SHORT_LANES));
+    ShortVector step2 = ShortVector.broadcast(SHORTS, (short) (multipliers[2] * SHORT_LANES));
+    ShortVector step3 = ShortVector.broadcast(SHORTS, (short) (multipliers[3] * SHORT_LANES));
+    ShortVector highs = ShortVector.broadcast(SHORTS, (short) high);
+    ShortVector miss = ShortVector.broadcast(SHORTS, (short) (Short.MIN_VALUE + 1));
+    ShortVector misses = ShortVector.zero(SHORTS);
+    int whole = SHORTS.loopBound(length);
+    for (int i = 0; i < whole; i += SHORT_LANES) {
+      ShortVector xor =
+          product0.lanewise(XOR, product1).lanewise(XOR, product2).lanewise(XOR, product3);
+      misses = xor.or(highs).min(miss).add(misses);
+      product0 = step0.add(product0);
+      product1 = step1.add(product1);
+      product2 = step2.add(product2);
+      product3 = step3.add(product3);
+    }
+    ShortVector past =
+        ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0)
+            .sub((short) (length - whole - 1))
+            .max((short) 0);
+    ShortVector xor =
+        product0.lanewise(XOR, product1).lanewise(XOR, product2).lanewise(XOR, product3);
+    misses = xor.or(highs).or(past).min(miss).add(misses);
+    return whole + SHORT_LANES - (misses.reduceLanes(ADD) & 0xFFFF);
   }
 
   @Override

@@ -82,12 +82,13 @@ class ReleaseTest {
       assertThat(out).isEmpty();
     } else {
       // A run's id is random unless given, and only the slowest trial keeps its tasks. An error
-      // of a comparison is an estimate, which a release may correct.
+      // of a comparison is an estimate, which a release may correct, and prune may skip more.
       String unpinned =
           line.contains("--run-id")
               ? "/trials/./tasks|/points/./flags"
               : "/runId|/comparisons/.*/error";
-      assertHolds(MAPPER.readTree(out.replace(place, "DIR")), json, "", unpinned);
+      String skipped = line.contains("prune") ? "|.*/(tested|candidates)" : "";
+      assertHolds(MAPPER.readTree(out.replace(place, "DIR")), json, "", unpinned + skipped);
     }
   }
 

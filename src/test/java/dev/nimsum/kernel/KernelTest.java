@@ -81,7 +81,7 @@ class KernelTest {
             .create(Family.CLASSIC, Strategy.PRUNE)
             .count(range, () -> {});
     assertThat(counted.matches()).isEqualTo(2178310);
-    assertThat(counted.tested()).isBetween(big(2178310), big(2_600_000));
+    assertThat(counted.tested()).isBetween(big(2178310), big(2_200_000));
   }
 
   @ParameterizedTest
@@ -102,6 +102,7 @@ class KernelTest {
     }
     check(choice, Strategy.SCAN, Samples.family(1, 4, 5), Range.of(1, 1));
     check(choice, Strategy.SCAN, Samples.family(7, 7), Range.of(5, 140_000));
+    check(choice, Strategy.SCAN, Samples.family(1, 2, 4, 7), Range.of(5, 140_000));
     check(choice, Strategy.SCAN, Samples.family(1, 2), Samples.around(ONE.shiftLeft(32), 99));
   }
 

@@ -7,6 +7,7 @@ import dev.nimsum.range.Range;
 import dev.nimsum.testing.Samples;
 import dev.nimsum.testing.Shell;
 import java.lang.management.ManagementFactory;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,11 +17,13 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class VectorBoxingIT {
   @ParameterizedTest
-  @CsvSource({"2, SCAN", "2, PRUNE", "4, SCAN"})
-  void theCompiledKernelAllocatesNoVectors(int second, Strategy strategy) {
+  @CsvSource({"1 2 3, SCAN", "1 2 3, PRUNE", "1 4 5, SCAN", "1 2 4 7, SCAN"})
+  void theCompiledKernelAllocatesNoVectors(String heaps, Strategy strategy) {
+    Integer[] multipliers =
+        Stream.of(heaps.split(" ")).map(Integer::valueOf).toArray(Integer[]::new);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     Kernel kernel =
-        Kernels.select(KernelChoice.VECTOR).create(Samples.family(1, second, second + 1), strategy);
+        Kernels.select(KernelChoice.VECTOR).create(Samples.family(multipliers), strategy);
     double bytesForEachCandidate = 1;
     // Only the last round counts: a loop can be free of boxes until its callers are compiled.
     for (int round = 0; round < 300; round++) {
