@@ -25,6 +25,9 @@ final class VectorLanes implements Lanes {
   private static final VectorSpecies<Short> SHORTS = SHAPE.withLanes(short.class);
   private static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
 
+  private static final Class<? extends ShortVector> SHORT_VECTOR =
+      ShortVector.zero(SHORTS).getClass();
+
   private static final int[] LANE_NUMBERS = IntStream.range(0, INTS.length()).toArray();
 
   private static final int SHORT_LANES = SHORTS.length();
@@ -76,8 +79,10 @@ final class VectorLanes implements Lanes {
       misses2 = n2.and(SHIFTS_APART ? twiceLow.or(twice2) : n2.add(n2)).min(one).add(misses2);
       misses3 = n3.and(SHIFTS_APART ? twiceLow.or(twice3) : n3.add(n3)).min(one).add(misses3);
     }
-    ShortVector misses = misses0.add(misses1).add(misses2).add(misses3);
-    ShortVector.fromArray(SHORTS, byLane, 0).add(misses).intoArray(byLane, 0);
+    ShortVector sum = ShortVector.fromArray(SHORTS, byLane, 0);
+    sum = sum.add(misses0).add(misses1).add(misses2).add(misses3);
+    // The cast tells the JIT the vector's class, without which it would box it to store it.
+    SHORT_VECTOR.cast(sum).intoArray(byLane, 0);
   }
 
   @Override
