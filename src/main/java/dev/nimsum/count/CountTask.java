@@ -6,6 +6,7 @@ import dev.nimsum.kernel.Kernels;
 import dev.nimsum.spark.Machine;
 import dev.nimsum.spark.Meter;
 import dev.nimsum.spark.Task;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,20 +26,16 @@ public record CountTask(
     }
     Kernel kernel = kernels.create(search.family(), search.strategy());
     Machine machine = Machine.of(context, kernels);
-    List<Tally> tallies = new ArrayList<>();
+    Meter meter = new Meter(context.heartbeat());
+    List<List<BigInteger>> answers = new ArrayList<>();
     for (Assignment partition : partitions) {
-      Meter meter = new Meter(context.heartbeat());
       Counted counted = kernel.count(partition.range(), meter);
       Tally.Answer answer =
           new Tally.Answer(counted, kernel.count(partition.probe(), meter).matches());
-      tallies.add(
-          new Tally(
-              partition.range(),
-              partition.probe(),
-              drill == null ? answer : drill.corrupt(answer, partition.first()),
-              machine,
-              meter.read()));
+      answers.add(
+          Tally.numbers(
+              partition, drill == null ? answer : drill.corrupt(answer, partition.first())));
     }
-    return tallies;
+    return Tally.packed(answers, machine, meter.read().sharedAmong(answers.size()));
   }
 }

@@ -20,4 +20,15 @@ public record Cost(
   public double gcSeconds() {
     return (gcMillisAfter - gcMillisBefore) / 1e3;
   }
+
+  /** Returns the part of one of so many pieces that were done together. */
+  public Cost sharedAmong(int pieces) {
+    return new Cost(
+        seconds / pieces,
+        cpuSeconds / pieces,
+        gcMillisBefore,
+        gcMillisAfter,
+        allocatedBytes / pieces,
+        cpus);
+  }
 }

@@ -18,14 +18,8 @@ final class Processors {
   /** The field "processor", counted from the one after the thread's name. */
   private static final int FIELD = 36;
 
-  /** A reading this fresh still holds, which spares a run of tiny partitions one each. */
-  private static final long FRESH_NANOS = 1_000_000;
-
-  private record Reading(long nanos, int processor) {}
-
-  private static final ThreadLocal<Reading> LAST = ThreadLocal.withInitial(Processors::read);
-
   private final BitSet seen = new BitSet();
+  private int last = Meter.UNKNOWN_PROCESSOR;
   private long lastNanos = System.nanoTime() - EVERY_NANOS;
 
   void sampleIfDue() {
@@ -36,28 +30,18 @@ final class Processors {
 
   private void sample() {
     lastNanos = System.nanoTime();
-    if (lastNanos - LAST.get().nanos > FRESH_NANOS) {
-      LAST.set(read());
-    }
-    if (LAST.get().processor >= 0) {
-      seen.set(LAST.get().processor);
-    }
-  }
-
-  private static Reading read() {
     try {
       String stat = Files.readString(STAT, ISO_8859_1);
-      return new Reading(
-          System.nanoTime(),
-          Integer.parseInt(StringUtils.split(StringUtils.substringAfterLast(stat, ")"))[FIELD]));
+      last = Integer.parseInt(StringUtils.split(StringUtils.substringAfterLast(stat, ")"))[FIELD]);
+      seen.set(last);
     } catch (IOException untold) {
       // A count is worth more than knowing where it ran.
-      return new Reading(System.nanoTime(), Meter.UNKNOWN_PROCESSOR);
+      last = Meter.UNKNOWN_PROCESSOR;
     }
   }
 
   int last() {
-    return LAST.get().processor;
+    return last;
   }
 
   List<Integer> seen() {
