@@ -20,6 +20,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>conf/**</include>
         <include>docs/*</include>
       </includes>
