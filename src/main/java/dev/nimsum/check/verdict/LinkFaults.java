@@ -1,5 +1,6 @@
 package dev.nimsum.check.verdict;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import dev.nimsum.check.verdict.Observation.Transfer;
@@ -24,7 +25,11 @@ final class LinkFaults {
   private final Map<String, String> wrong;
 
   LinkFaults(Collection<Transfer> links) {
-    bad = links.stream().filter(link -> !link.sound()).toList();
+    bad =
+        links.stream()
+            .filter(link -> !link.sound())
+            .sorted(comparing(Transfer::from).thenComparing(Transfer::to))
+            .toList();
     unreachable = blame(links, "fetches failed", link -> link.failure() != null);
     wrong =
         blame(
