@@ -98,7 +98,7 @@ final class Scorecard {
     doneWork += measure.work(tally.range()).doubleValue();
     taskSeconds += tally.cost().seconds();
     stats.add(tally, right);
-    tally.machine().warning().ifPresent(monitor::tell);
+    tally.machine().advice().ifPresent(monitor::tell);
   }
 
   /** Reads the clock and the cluster's news, and shows the progress. */

@@ -24,12 +24,18 @@ public record Machine(
     String kernel,
     int vectorBits,
     @MayBeAbsent @Nullable String fallbackReason,
-    @MayBeAbsent @Nullable String jvmFlags)
+    @MayBeAbsent @Nullable String jvmFlags,
+    @MayBeAbsent @Nullable String hint)
     implements Serializable {
   public static final String THIS_JVM =
       System.getProperty("java.vm.vendor") + " " + System.getProperty("java.version");
 
-  public static final String THIS_CPU = cpuModel();
+  /** On ARM a model has only numbers. */
+  public static final String THIS_CPU =
+      StringUtils.defaultIfEmpty(
+          cpuInfo("model name|CPU implementer|CPU part"), System.getProperty("os.arch"));
+
+  private static final String THESE_FEATURES = cpuInfo("flags");
 
   /** Only those that tune the JVM: any other, or a long value, could hold a secret. */
   private static final String THESE_FLAGS =
@@ -51,36 +57,50 @@ public record Machine(
         kernels.name(),
         kernels.vectorBits(),
         kernels.fallbackReason(),
-        THESE_FLAGS);
+        THESE_FLAGS,
+        hint(kernels.vectorBits(), THESE_FEATURES, THESE_FLAGS));
+  }
+
+  /** Java leaves AVX-512 off on Skylake, where it makes a count faster all the same. */
+  static @Nullable String hint(int vectorBits, String cpuFeatures, String jvmFlags) {
+    boolean chosen = jvmFlags.matches(".*(UseAVX|MaxVectorSize|vectorBits).*");
+    return vectorBits == 256 && cpuFeatures.contains("avx512bw") && !chosen
+        ? "Java leaves this CPU's AVX-512 off; a scan is faster with the Java option -XX:UseAVX=3"
+        : null;
   }
 
   public Machine on(String otherHost) {
-    return new Machine(executor, otherHost, jvm, cpu, kernel, vectorBits, fallbackReason, jvmFlags);
+    return new Machine(
+        executor, otherHost, jvm, cpu, kernel, vectorBits, fallbackReason, jvmFlags, hint);
   }
 
   /** Says why it fell back to the slower kernel, if it did. */
   public Optional<String> warning() {
-    String where =
-        executor.equals("driver")
-            ? "spark-submit: --driver-java-options"
-            : "spark.executor.extraJavaOptions";
     return Optional.ofNullable(fallbackReason)
-        .map(reason -> "using the slower plain-Java kernel: " + reason + " (" + where + ")");
+        .map(reason -> "using the slower plain-Java kernel: " + reason + whereOptionsGo());
   }
 
-  private static String cpuModel() {
-    String architecture = System.getProperty("os.arch");
+  /** Says what would make it faster, if anything. */
+  public Optional<String> advice() {
+    return warning().or(() -> Optional.ofNullable(hint).map(text -> text + whereOptionsGo()));
+  }
+
+  private String whereOptionsGo() {
+    return executor.equals("driver")
+        ? " (spark-submit: --driver-java-options)"
+        : " (spark.executor.extraJavaOptions)";
+  }
+
+  /** Returns the first processor's values under the keys that match. */
+  private static String cpuInfo(String keys) {
     try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
-      // On ARM a model has only numbers.
-      String model =
-          lines
-              .takeWhile(line -> !line.isBlank())
-              .filter(line -> line.matches("(model name|CPU implementer|CPU part)\\s*:.*"))
-              .map(line -> line.substring(line.indexOf(':') + 1).strip())
-              .collect(joining(" "));
-      return StringUtils.defaultIfEmpty(model, architecture);
+      return lines
+          .takeWhile(line -> !line.isBlank())
+          .filter(line -> line.matches("(" + keys + ")\\s*:.*"))
+          .map(line -> line.substring(line.indexOf(':') + 1).strip())
+          .collect(joining(" "));
     } catch (IOException | UncheckedIOException notLinux) {
-      return architecture;
+      return "";
     }
   }
 }

@@ -54,6 +54,7 @@ class ScorecardTest {
                 "vector",
                 256,
                 null,
+                null,
                 null);
         Tally.Answer answer = new Tally.Answer(new Counted(any.get(), any.get()), any.get());
         Tally tally =

@@ -146,9 +146,11 @@ class StatisticsTest {
             was.isSetUpLike(
                 new Environment(was.spark(), was.jvm(), was.master(), null, more, List.of())))
         .isFalse();
-    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 512, null, null)))
+    assertThat(
+            was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 512, null, null, null)))
         .isFalse();
-    assertThat(was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 256, null, null)))
+    assertThat(
+            was.isNewKind(new Machine("7", "other", "17", "cpu", "vector", 256, null, null, null)))
         .isTrue();
   }
 

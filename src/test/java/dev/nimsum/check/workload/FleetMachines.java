@@ -93,6 +93,7 @@ final class FleetMachines implements FakeSpark.Machines {
                   "vector",
                   256,
                   null,
+                  null,
                   null),
               new ThisHost.Identity(host.name, host.name, List.of()),
               host.facts(),
