@@ -15,17 +15,17 @@ final class PlainLanes implements Lanes {
   @Override
   public int countWithoutAdjacentOnes(LowBits lowBits, short[] heads, int headCount) {
     long[] lows = lowBits.words();
-    if (misses.length != lows.length) {
+    if (misses.length < lows.length) {
       misses = new long[lows.length];
     }
-    Arrays.fill(misses, 0);
+    Arrays.fill(misses, 0, lows.length, 0);
     for (int h = 0; h < headCount; h++) {
       addMisses(lows, heads[h] * ONES, misses);
     }
     int missed = 0;
-    for (long four : misses) {
+    for (int i = 0; i < lows.length; i++) {
       // The product's top lane is the sum of all four.
-      missed += (int) ((four * ONES) >>> 48);
+      missed += (int) ((misses[i] * ONES) >>> 48);
     }
     return 4 * lows.length * headCount - missed;
   }

@@ -5,11 +5,13 @@ import static java.math.BigInteger.ONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import dev.nimsum.exact.ExactCount;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
 import dev.nimsum.testing.Definition;
 import dev.nimsum.testing.Samples;
+import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;
@@ -127,5 +129,15 @@ class KernelTest {
     assertThat(Kernels.select(KernelChoice.SCALAR).lanes()).isInstanceOf(PlainLanes.class);
     assertThat(Kernels.select(KernelChoice.AUTO).vectorBits() > 0)
         .isEqualTo(VectorSupport.OBSTACLE == null);
+  }
+
+  @Test
+  void thePlainKernelPrunesWithoutGarbage() {
+    Kernel kernel = Kernels.select(KernelChoice.SCALAR).create(Family.CLASSIC, Strategy.PRUNE);
+    ThreadMXBean thread = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    kernel.count(Range.of(0, 1 << 20), () -> {});
+    long before = thread.getCurrentThreadAllocatedBytes();
+    kernel.count(Range.of(0, 1L << 35), () -> {});
+    assertThat(thread.getCurrentThreadAllocatedBytes() - before).isLessThan(100_000);
   }
 }

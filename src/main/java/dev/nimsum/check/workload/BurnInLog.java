@@ -147,10 +147,10 @@ final class BurnInLog {
 
   private @Nullable String gapIn(Host host, CoreWorkload test, CoreSums sums) {
     double planned = plan.secondsOf(test);
-    if (sums.busySeconds() / host.cores < LEAST_PRESENCE * planned - 1) {
+    if (sums.presence(host.cores, crowding(host)) < LEAST_PRESENCE * planned - 1) {
       return "it came late, left early or got too little work in the " + test.name() + " test";
     }
-    return sums.isBoxed() && planned >= FEWEST_SECONDS
+    return sums.isBoxed(host.introduction.machine()) && planned >= FEWEST_SECONDS
         ? "its JVM left the kernel's vectors on the heap, which spoils its rate"
         : null;
   }

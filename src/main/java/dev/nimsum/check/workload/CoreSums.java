@@ -84,8 +84,11 @@ final class CoreSums {
     return seconds;
   }
 
-  double busySeconds() {
-    return busySeconds;
+  /**
+   * Returns how long the host was at work: by its slots or, if it has more of them, its processors.
+   */
+  double presence(int cores, double crowding) {
+    return Math.max(busySeconds, cpuSeconds * crowding) / cores;
   }
 
   double ratePerCpuSecond() {
@@ -93,8 +96,8 @@ final class CoreSums {
   }
 
   /** Tells whether the JIT left vectors on the heap, which is slow and no fault of the host. */
-  boolean isBoxed() {
-    return allocatedBytes > MOST_BYTES_FOR_A_UNIT * work + tasks * 1e6;
+  boolean isBoxed(Machine machine) {
+    return machine.vectorBits() > 0 && allocatedBytes > MOST_BYTES_FOR_A_UNIT * work + tasks * 1e6;
   }
 
   /** Returns the rate of each processor that was seen, or 0 if it has none. */
@@ -116,7 +119,7 @@ final class CoreSums {
             machine.cpu(),
             machine.kernel()
                 + (machine.vectorBits() > 0 ? " " + machine.vectorBits() : "")
-                + (isBoxed() ? " boxed on " + machine.host() : ""),
+                + (isBoxed(machine) ? " boxed on " + machine.host() : ""),
             tasks,
             Precision.round(seconds / cores, 1),
             Precision.round(cpuSeconds / seconds, 3),
