@@ -19,8 +19,10 @@ import org.apache.spark.network.client.TransportClient;
 /** Random bytes in one executor's memory, which others can fetch over Spark's own transport. */
 public record Block(String name, String host, int port, String executor, long checksum)
     implements Serializable {
-  private static final int BYTES = 1 << 20;
-  private static final int MOST_IN_FLIGHT = 32;
+  /** Each block costs two requests. With smaller ones a slow processor would limit the rate. */
+  private static final int BYTES = 4 << 20;
+
+  private static final int MOST_IN_FLIGHT = 16;
 
   /** A single one is bound to one core, and in a cloud to a few gigabits. */
   public static final int CONNECTIONS = 8;

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Times links with blocks from memory, in pairs that share no host, one direction at a time. */
 final class LinkTimer {
   static final double SECONDS = 0.4;
+  private static final int WARM_UP_FETCHES = 4;
   private static final Duration PATIENCE = Duration.ofSeconds(12);
 
   record Offer() implements Task<Block> {
@@ -74,7 +75,9 @@ final class LinkTimer {
     if (!SparkInternals.thisExecutor().equals("driver")) {
       Task.Context context = new Task.Context("", "", heartbeat);
       Block block = Block.offer();
-      new Fetch(block).run(context);
+      for (int i = 0; i < WARM_UP_FETCHES; i++) {
+        new Fetch(block).run(context);
+      }
       new Withdraw(block).run(context);
     }
   }
