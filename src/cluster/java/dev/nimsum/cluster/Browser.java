@@ -114,12 +114,21 @@ final class Browser implements WebSocket.Listener {
             List.of(Map.of("name", "prefers-color-scheme", "value", dark ? "dark" : "light"))));
   }
 
-  /** Leaves the page as a PDF in target/pages, and then lays it out as on that paper. */
+  /**
+   * Leaves the page as a PDF in target/pages, and then lays it out as on that paper, for a user of
+   * the dark theme.
+   */
   void print(String name) throws Exception {
     Files.write(
         Files.createDirectories(Path.of("target/pages")).resolve(name + ".pdf"),
         call("Page.printToPDF", Map.of()).get("data").binaryValue());
-    call("Emulation.setEmulatedMedia", Map.of("media", "print"));
+    call(
+        "Emulation.setEmulatedMedia",
+        Map.of(
+            "media",
+            "print",
+            "features",
+            List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
     call(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", 720, "height", 800, "deviceScaleFactor", 1, "mobile", false));

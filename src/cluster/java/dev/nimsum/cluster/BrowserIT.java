@@ -171,6 +171,8 @@ class BrowserIT {
                 "new Promise((done) => setTimeout(() => done(document.querySelector('figure rect').getAttribute('fill') === getComputedStyle(document.body).backgroundColor && darkness.matches), 500))"))
         .isEqualTo("true");
     browser.print("history");
+    assertThat(browser.run("getComputedStyle(document.body).backgroundColor"))
+        .isEqualTo("rgb(255, 255, 255)");
     assertThat(
             browser.run(
                 "[...document.querySelectorAll('table, svg')].every((one) => one.getBoundingClientRect().right <= innerWidth)"))

@@ -2,7 +2,7 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const charts = document.getElementById("charts");
-const darkness = matchMedia("(prefers-color-scheme: dark)");
+const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
 const GREY = "#8a94a0";
 const CROSS = "path://M2 0L5 3L8 0L10 2L7 5L10 8L8 10L5 7L2 10L0 8L3 5L0 2Z";
 let PAPER, COLORS, ALARM;
