@@ -848,7 +848,7 @@
             </dependencies>
             <configuration>
               <targetClasses>dev.nimsum.kernel.*,dev.nimsum.range.*,dev.nimsum.exact.*,dev.nimsum.count.Audit,dev.nimsum.count.Findings*,dev.nimsum.count.Probes,dev.nimsum.count.Troubles*,dev.nimsum.count.Executor*,dev.nimsum.store.Verdict</targetClasses>
-              <targetTests>dev.nimsum.kernel.*Test,dev.nimsum.range.*Test,dev.nimsum.exact.*Test,dev.nimsum.count.AuditTest</targetTests>
+              <targetTests>dev.nimsum.kernel.*Test,dev.nimsum.range.*Test,dev.nimsum.exact.*Test,dev.nimsum.count.AuditTest,dev.nimsum.count.ScorecardTest</targetTests>
               <jvmArgs>--add-modules=jdk.incubator.vector,-Xmx1g</jvmArgs>
               <parseSurefireArgLine>false</parseSurefireArgLine>
               <outputFormats>HTML,CSV</outputFormats>
