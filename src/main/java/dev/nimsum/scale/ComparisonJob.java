@@ -68,7 +68,7 @@ public final class ComparisonJob {
         throw store.refuse("holds a comparison of other commands");
       }
       if (earlier.verdict() != Verdict.INCOMPLETE
-          && (Objects.equals(earlier.limit(), request.limit)
+          && ((earlier.settled() && Objects.equals(earlier.limit(), request.limit))
               || earlier.verdict() == Verdict.MISMATCH)) {
         monitor.tell(store + " holds this comparison, finished; nothing was run");
         return earlier;

@@ -191,4 +191,14 @@ public class ComparisonTest {
                     .run(printer, new FakeSpark(), new Random(1)))
         .isInstanceOf(UsageException.class);
   }
+
+  @Test
+  void oneWithoutALimitIsContinuedToo() throws Exception {
+    Location place = new FakeSpark().settings().locate(folder.resolve("results.json").toString());
+    NoisyMachine machine = new NoisyMachine(1);
+    Comparison first = job(null, 20, place, "1", "2").run(machine, machine.clock, machine.random);
+    place.write(Json.write(first));
+    assertThat(job(null, 300, place, "1", "2").run(machine, machine.clock, machine.random).rounds())
+        .isGreaterThan(first.rounds());
+  }
 }
