@@ -11,7 +11,13 @@ import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The lanes on the Vector API. {@link Kernels} loads this class by name, if it can run. */
+/**
+ * The lanes on the Vector API. {@link Kernels} loads this class by name, if it can run.
+ *
+ * <p>A vector that comes from a factory or goes round a loop is cast to its exact class. The JIT
+ * would otherwise guess the class from profiles that the whole JVM shares, and where those are
+ * missing or spoilt it boxes the vector for good, which is fifty times slower.
+ */
 final class VectorLanes implements Lanes {
   /** The property lets the tests try widths that their CPU lacks. */
   static final int BITS =
@@ -25,8 +31,8 @@ final class VectorLanes implements Lanes {
   private static final VectorSpecies<Short> SHORTS = SHAPE.withLanes(short.class);
   private static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
 
-  private static final Class<? extends ShortVector> SHORT_VECTOR =
-      ShortVector.zero(SHORTS).getClass();
+  private static final Class<? extends ShortVector> SHORT = ShortVector.zero(SHORTS).getClass();
+  private static final Class<? extends IntVector> INT = IntVector.zero(INTS).getClass();
 
   private static final int[] LANE_NUMBERS = IntStream.range(0, INTS.length()).toArray();
 
@@ -42,47 +48,52 @@ final class VectorLanes implements Lanes {
       addMisses(lows.lanes, heads, first, missesByLane);
     }
     // The lanes' sum wraps at 16 bits, which is harmless: fewer than 2^16 candidates can match.
-    short misses = ShortVector.fromArray(SHORTS, missesByLane, 0).reduceLanes(ADD);
+    short misses = SHORT.cast(ShortVector.fromArray(SHORTS, missesByLane, 0)).reduceLanes(ADD);
     return (lows.lanes.length * headCount - misses) & 0xFFFF;
   }
 
   /**
    * Takes four heads at a time: one load feeds four chains that do not wait for each other. It must
-   * stay one loop without helpers: Java 17 boxes a vector that lives across two nested loops. A
-   * vector that goes round the loop is never the receiver of a call: the JIT would know its class
-   * only from a profile, and without a clean one it boxes the vector for the life of the JVM.
+   * stay one loop without helpers: Java 17 boxes a vector that lives across two nested loops.
    */
   private static void addMisses(short[] lows, short[] heads, int first, short[] byLane) {
-    ShortVector head0 = ShortVector.broadcast(SHORTS, heads[first]);
-    ShortVector head1 = ShortVector.broadcast(SHORTS, heads[first + 1]);
-    ShortVector head2 = ShortVector.broadcast(SHORTS, heads[first + 2]);
-    ShortVector head3 = ShortVector.broadcast(SHORTS, heads[first + 3]);
+    ShortVector head0 = SHORT.cast(ShortVector.broadcast(SHORTS, heads[first]));
+    ShortVector head1 = SHORT.cast(ShortVector.broadcast(SHORTS, heads[first + 1]));
+    ShortVector head2 = SHORT.cast(ShortVector.broadcast(SHORTS, heads[first + 2]));
+    ShortVector head3 = SHORT.cast(ShortVector.broadcast(SHORTS, heads[first + 3]));
     ShortVector twice0 = head0.add(head0);
     ShortVector twice1 = head1.add(head1);
     ShortVector twice2 = head2.add(head2);
     ShortVector twice3 = head3.add(head3);
-    ShortVector one = ShortVector.broadcast(SHORTS, (short) 1);
+    ShortVector one = SHORT.cast(ShortVector.broadcast(SHORTS, (short) 1));
     ShortVector misses0 = ShortVector.zero(SHORTS);
     ShortVector misses1 = misses0;
     ShortVector misses2 = misses0;
     ShortVector misses3 = misses0;
     for (int i = 0; i < lows.length; i += SHORT_LANES) {
-      ShortVector low = ShortVector.fromArray(SHORTS, lows, i);
+      ShortVector low = SHORT.cast(ShortVector.fromArray(SHORTS, lows, i));
       ShortVector twiceLow = low.add(low);
       ShortVector n0 = low.or(head0);
       ShortVector n1 = low.or(head1);
       ShortVector n2 = low.or(head2);
       ShortVector n3 = low.or(head3);
       // n + n is n << 1, and min turns any clash into 1.
-      misses0 = n0.and(SHIFTS_APART ? twiceLow.or(twice0) : n0.add(n0)).min(one).add(misses0);
-      misses1 = n1.and(SHIFTS_APART ? twiceLow.or(twice1) : n1.add(n1)).min(one).add(misses1);
-      misses2 = n2.and(SHIFTS_APART ? twiceLow.or(twice2) : n2.add(n2)).min(one).add(misses2);
-      misses3 = n3.and(SHIFTS_APART ? twiceLow.or(twice3) : n3.add(n3)).min(one).add(misses3);
+      misses0 =
+          n0.and(SHIFTS_APART ? twiceLow.or(twice0) : n0.add(n0)).min(one).add(SHORT.cast(misses0));
+      misses1 =
+          n1.and(SHIFTS_APART ? twiceLow.or(twice1) : n1.add(n1)).min(one).add(SHORT.cast(misses1));
+      misses2 =
+          n2.and(SHIFTS_APART ? twiceLow.or(twice2) : n2.add(n2)).min(one).add(SHORT.cast(misses2));
+      misses3 =
+          n3.and(SHIFTS_APART ? twiceLow.or(twice3) : n3.add(n3)).min(one).add(SHORT.cast(misses3));
     }
-    ShortVector sum = ShortVector.fromArray(SHORTS, byLane, 0);
-    sum = sum.add(misses0).add(misses1).add(misses2).add(misses3);
-    // The cast tells the JIT the vector's class, without which it would box it to store it.
-    SHORT_VECTOR.cast(sum).intoArray(byLane, 0);
+    SHORT
+        .cast(ShortVector.fromArray(SHORTS, byLane, 0))
+        .add(SHORT.cast(misses0))
+        .add(SHORT.cast(misses1))
+        .add(SHORT.cast(misses2))
+        .add(SHORT.cast(misses3))
+        .intoArray(byLane, 0);
   }
 
   @Override
@@ -93,91 +104,121 @@ final class VectorLanes implements Lanes {
   }
 
   private static int countZerosOfThree(int first, int[] multipliers, int length, int high) {
-    ShortVector n = ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0).add((short) first);
+    ShortVector n =
+        SHORT.cast(ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0)).add((short) first);
     // With one product's top bit flipped, a match is the least short, and min can single it out.
     ShortVector product0 = n.mul((short) multipliers[0]).add(Short.MIN_VALUE);
     ShortVector product1 = n.mul((short) multipliers[1]);
     ShortVector product2 = n.mul((short) multipliers[2]);
-    ShortVector step0 = ShortVector.broadcast(SHORTS, (short) (multipliers[0] * SHORT_LANES));
-    ShortVector step1 = ShortVector.broadcast(SHORTS, (short) (multipliers[1] * SHORT_LANES));
-    ShortVector step2 = ShortVector.broadcast(SHORTS, (short) (multipliers[2] * SHORT_LANES));
-    ShortVector highs = ShortVector.broadcast(SHORTS, (short) high);
-    ShortVector miss = ShortVector.broadcast(SHORTS, (short) (Short.MIN_VALUE + 1));
+    ShortVector step0 =
+        SHORT.cast(ShortVector.broadcast(SHORTS, (short) (multipliers[0] * SHORT_LANES)));
+    ShortVector step1 =
+        SHORT.cast(ShortVector.broadcast(SHORTS, (short) (multipliers[1] * SHORT_LANES)));
+    ShortVector step2 =
+        SHORT.cast(ShortVector.broadcast(SHORTS, (short) (multipliers[2] * SHORT_LANES)));
+    ShortVector highs = SHORT.cast(ShortVector.broadcast(SHORTS, (short) high));
+    ShortVector miss = SHORT.cast(ShortVector.broadcast(SHORTS, (short) (Short.MIN_VALUE + 1)));
     ShortVector misses = ShortVector.zero(SHORTS);
     int whole = SHORTS.loopBound(length);
     for (int i = 0; i < whole; i += SHORT_LANES) {
-      ShortVector xor = product0.lanewise(XOR, product1).lanewise(XOR, product2);
-      misses = xor.or(highs).min(miss).add(misses);
-      product0 = step0.add(product0);
-      product1 = step1.add(product1);
-      product2 = step2.add(product2);
+      ShortVector xor =
+          SHORT
+              .cast(product0)
+              .lanewise(XOR, SHORT.cast(product1))
+              .lanewise(XOR, SHORT.cast(product2));
+      misses = xor.or(highs).min(miss).add(SHORT.cast(misses));
+      product0 = step0.add(SHORT.cast(product0));
+      product1 = step1.add(SHORT.cast(product1));
+      product2 = step2.add(SHORT.cast(product2));
     }
     // In the last vector, a lane past the end gets a bit that makes it a miss.
     ShortVector past =
-        ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0)
+        SHORT
+            .cast(ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0))
             .sub((short) (length - whole - 1))
             .max((short) 0);
-    ShortVector xor = product0.lanewise(XOR, product1).lanewise(XOR, product2);
-    misses = xor.or(highs).or(past).min(miss).add(misses);
+    ShortVector xor =
+        SHORT
+            .cast(product0)
+            .lanewise(XOR, SHORT.cast(product1))
+            .lanewise(XOR, SHORT.cast(product2));
+    misses = xor.or(highs).or(past).min(miss).add(SHORT.cast(misses));
     // The lanes are even in number, so their top bits cancel.
     return whole + SHORT_LANES - (misses.reduceLanes(ADD) & 0xFFFF);
   }
 
   /** The same with one more product. A branch or a helper in the loop would box its vectors. */
   private static int countZerosOfFour(int first, int[] multipliers, int length, int high) {
-    ShortVector n = ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0).add((short) first);
+    ShortVector n =
+        SHORT.cast(ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0)).add((short) first);
     ShortVector product0 = n.mul((short) multipliers[0]).add(Short.MIN_VALUE);
     ShortVector product1 = n.mul((short) multipliers[1]);
     ShortVector product2 = n.mul((short) multipliers[2]);
     ShortVector product3 = n.mul((short) multipliers[3]);
-    ShortVector step0 = ShortVector.broadcast(SHORTS, (short) (multipliers[0] * SHORT_LANES));
-    ShortVector step1 = ShortVector.broadcast(SHORTS, (short) (multipliers[1] * SHORT_LANES));
-    ShortVector step2 = ShortVector.broadcast(SHORTS, (short) (multipliers[2] * SHORT_LANES));
-    ShortVector step3 = ShortVector.broadcast(SHORTS, (short) (multipliers[3] * SHORT_LANES));
-    ShortVector highs = ShortVector.broadcast(SHORTS, (short) high);
-    ShortVector miss = ShortVector.broadcast(SHORTS, (short) (Short.MIN_VALUE + 1));
+    ShortVector step0 =
+        SHORT.cast(ShortVector.broadcast(SHORTS, (short) (multipliers[0] * SHORT_LANES)));
+    ShortVector step1 =
+        SHORT.cast(ShortVector.broadcast(SHORTS, (short) (multipliers[1] * SHORT_LANES)));
+    ShortVector step2 =
+        SHORT.cast(ShortVector.broadcast(SHORTS, (short) (multipliers[2] * SHORT_LANES)));
+    ShortVector step3 =
+        SHORT.cast(ShortVector.broadcast(SHORTS, (short) (multipliers[3] * SHORT_LANES)));
+    ShortVector highs = SHORT.cast(ShortVector.broadcast(SHORTS, (short) high));
+    ShortVector miss = SHORT.cast(ShortVector.broadcast(SHORTS, (short) (Short.MIN_VALUE + 1)));
     ShortVector misses = ShortVector.zero(SHORTS);
     int whole = SHORTS.loopBound(length);
     for (int i = 0; i < whole; i += SHORT_LANES) {
       ShortVector xor =
-          product0.lanewise(XOR, product1).lanewise(XOR, product2).lanewise(XOR, product3);
-      misses = xor.or(highs).min(miss).add(misses);
-      product0 = step0.add(product0);
-      product1 = step1.add(product1);
-      product2 = step2.add(product2);
-      product3 = step3.add(product3);
+          SHORT
+              .cast(product0)
+              .lanewise(XOR, SHORT.cast(product1))
+              .lanewise(XOR, SHORT.cast(product2))
+              .lanewise(XOR, SHORT.cast(product3));
+      misses = xor.or(highs).min(miss).add(SHORT.cast(misses));
+      product0 = step0.add(SHORT.cast(product0));
+      product1 = step1.add(SHORT.cast(product1));
+      product2 = step2.add(SHORT.cast(product2));
+      product3 = step3.add(SHORT.cast(product3));
     }
     ShortVector past =
-        ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0)
+        SHORT
+            .cast(ShortVector.fromArray(SHORTS, SHORT_LANE_NUMBERS, 0))
             .sub((short) (length - whole - 1))
             .max((short) 0);
     ShortVector xor =
-        product0.lanewise(XOR, product1).lanewise(XOR, product2).lanewise(XOR, product3);
-    misses = xor.or(highs).or(past).min(miss).add(misses);
+        SHORT
+            .cast(product0)
+            .lanewise(XOR, SHORT.cast(product1))
+            .lanewise(XOR, SHORT.cast(product2))
+            .lanewise(XOR, SHORT.cast(product3));
+    misses = xor.or(highs).or(past).min(miss).add(SHORT.cast(misses));
     return whole + SHORT_LANES - (misses.reduceLanes(ADD) & 0xFFFF);
   }
 
   @Override
   public void xorProducts(int first, int multiplier, int[] xors) {
-    IntVector products = IntVector.fromArray(INTS, LANE_NUMBERS, 0).add(first).mul(multiplier);
-    IntVector step = IntVector.broadcast(INTS, multiplier * INTS.length());
+    IntVector products =
+        INT.cast(IntVector.fromArray(INTS, LANE_NUMBERS, 0)).add(first).mul(multiplier);
+    IntVector step = INT.cast(IntVector.broadcast(INTS, multiplier * INTS.length()));
     for (int i = 0; i < xors.length; i += INTS.length()) {
-      IntVector.fromArray(INTS, xors, i).lanewise(XOR, products).intoArray(xors, i);
-      products = step.add(products);
+      INT.cast(IntVector.fromArray(INTS, xors, i))
+          .lanewise(XOR, INT.cast(products))
+          .intoArray(xors, i);
+      products = step.add(INT.cast(products));
     }
   }
 
   @Override
   public int countZeros(int[] xors, int length, int high) {
-    IntVector highs = IntVector.broadcast(INTS, high);
+    IntVector highs = INT.cast(IntVector.broadcast(INTS, high));
     IntVector misses = IntVector.zero(INTS);
     int whole = INTS.loopBound(length);
     for (int i = 0; i < whole; i += INTS.length()) {
-      IntVector xor = IntVector.fromArray(INTS, xors, i).or(highs);
+      IntVector xor = INT.cast(IntVector.fromArray(INTS, xors, i)).or(highs);
       // Only zero has no sign bit in itself or in its negation.
-      misses = xor.or(xor.neg()).lanewise(LSHR, Integer.SIZE - 1).add(misses);
+      misses = xor.or(xor.neg()).lanewise(LSHR, Integer.SIZE - 1).add(INT.cast(misses));
     }
-    int matches = whole - misses.reduceLanes(ADD);
+    int matches = whole - INT.cast(misses).reduceLanes(ADD);
     for (int i = whole; i < length; i++) {
       matches += (xors[i] | high) == 0 ? 1 : 0;
     }

@@ -3,48 +3,56 @@ package dev.nimsum.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
 import dev.nimsum.testing.Samples;
 import dev.nimsum.testing.Shell;
 import java.lang.management.ManagementFactory;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import java.nio.file.Path;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/**
- * Boxed vectors give right counts at a fifteenth of the speed. Allocation shows it without a clock.
- */
+/** Boxed vectors give right counts, only slowly. Allocation shows it without a clock. */
 class VectorBoxingIT {
+  /** The second row is a JVM whose profiles are of no use, as after other work on vectors. */
   @ParameterizedTest
-  @CsvSource({"1 2 3, SCAN", "1 2 3, PRUNE", "1 4 5, SCAN", "1 2 4 7, SCAN"})
-  void theCompiledKernelAllocatesNoVectors(String heaps, Strategy strategy) {
-    Integer[] multipliers =
-        Stream.of(heaps.split(" ")).map(Integer::valueOf).toArray(Integer[]::new);
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    Kernel kernel =
-        Kernels.select(KernelChoice.VECTOR).create(Samples.family(multipliers), strategy);
-    double bytesForEachCandidate = 1;
-    // Only the last round counts: a loop can be free of boxes until its callers are compiled.
-    for (int round = 0; round < 300; round++) {
-      long before = threads.getCurrentThreadAllocatedBytes();
-      Counted counted =
-          kernel.count(Range.ofExponent(strategy == Strategy.SCAN ? 25 : 36), () -> {});
-      bytesForEachCandidate =
-          (threads.getCurrentThreadAllocatedBytes() - before) / counted.tested().doubleValue();
-    }
-    assertThat(bytesForEachCandidate).isLessThanOrEqualTo(0.02);
+  @CsvSource({"+UseTypeProfile, 100", "-UseTypeProfile, 1"})
+  void noCompiledKernelAllocatesVectors(String profiles, int trapLimit) throws Exception {
+    new Shell(Shell.PROJECT)
+        .start(
+            Path.of(System.getProperty("java.home"), "bin/java"),
+            "--add-modules=jdk.incubator.vector",
+            "-Xbatch",
+            "-XX:" + profiles,
+            "-XX:PerMethodTrapLimit=" + trapLimit,
+            "-cp",
+            System.getProperty("java.class.path"),
+            getClass().getName())
+        .expect(0);
   }
 
-  /** A JVM that is starved while it warms up may compile the kernel without a profile. */
-  @Test
-  void norDoesItWithoutATypeProfile() throws Exception {
-    String kernel =
-        new Shell(Shell.PROJECT)
-            .with("NIMSUM_JAVA_OPTS", "-XX:TypeProfileWidth=0")
-            .script("nimsum check --tests integer --duration 4 --json")
-            .expect(0)
-            .field("/hosts/0/measured/kernel");
-    assertThat(kernel).matches("vector [0-9]+");
+  public static void main(String[] args) {
+    check(Samples.family(1, 2, 3, 5, 9), Strategy.SCAN, 20);
+    check(Samples.family(1, 4, 5), Strategy.SCAN, 22);
+    check(Samples.family(1, 2, 4, 7), Strategy.SCAN, 22);
+    check(Family.CLASSIC, Strategy.SCAN, 23);
+    check(Family.CLASSIC, Strategy.PRUNE, 33);
+  }
+
+  private static void check(Family family, Strategy strategy, int exponent) {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    Kernel kernel = Kernels.select(KernelChoice.VECTOR).create(family, strategy);
+    // The first rounds are interpreted, and a loop can be free of boxes until its callers are
+    // compiled.
+    for (int round = 0; round < 300; round++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      Counted counted = kernel.count(Range.ofExponent(exponent), () -> {});
+      double bytes = (double) (threads.getCurrentThreadAllocatedBytes() - before);
+      if (round >= 20) {
+        assertThat(bytes / counted.tested().doubleValue())
+            .as("%s %s", family, strategy)
+            .isLessThan(0.05);
+      }
+    }
   }
 }
