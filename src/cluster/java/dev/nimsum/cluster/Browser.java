@@ -107,9 +107,15 @@ final class Browser implements WebSocket.Listener {
   }
 
   void switchTheme(boolean dark) throws Exception {
+    emulate("screen", dark);
+  }
+
+  private void emulate(String media, boolean dark) throws Exception {
     call(
         "Emulation.setEmulatedMedia",
         Map.of(
+            "media",
+            media,
             "features",
             List.of(Map.of("name", "prefers-color-scheme", "value", dark ? "dark" : "light"))));
   }
@@ -122,13 +128,7 @@ final class Browser implements WebSocket.Listener {
     Files.write(
         Files.createDirectories(Path.of("target/pages")).resolve(name + ".pdf"),
         call("Page.printToPDF", Map.of()).get("data").binaryValue());
-    call(
-        "Emulation.setEmulatedMedia",
-        Map.of(
-            "media",
-            "print",
-            "features",
-            List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
+    emulate("print", true);
     call(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", 720, "height", 800, "deviceScaleFactor", 1, "mobile", false));

@@ -85,11 +85,7 @@ public final class ComparisonReport {
   }
 
   private static Document document(Comparison comparison) {
-    List<String> startup =
-        Stream.of(answers(comparison, Comparison.Side::startup))
-            .filter(line -> !line.isEmpty())
-            .map(line -> "in start-up, " + line)
-            .toList();
+
     Document under =
         new Document()
             .items(
@@ -108,7 +104,13 @@ public final class ComparisonReport {
                         words ->
                             words.formatted(threeDigits(100 * requireNonNull(comparison.limit()))))
                     .toList())
-            .items("start-up", "", startup)
+            .items(
+                "also",
+                "",
+                Stream.of(answers(comparison, Comparison.Side::startup))
+                    .filter(line -> !line.isEmpty())
+                    .map(line -> "in start-up, " + line)
+                    .toList())
             .items(
                 "rounds",
                 "",

@@ -67,9 +67,10 @@ public final class ComparisonJob {
           .equals(request.sides)) {
         throw store.refuse("holds a comparison of other commands");
       }
-      if (earlier.verdict() != Verdict.INCOMPLETE
-          && ((earlier.settled() && Objects.equals(earlier.limit(), request.limit))
-              || earlier.verdict() == Verdict.MISMATCH)) {
+      if (earlier.verdict() == Verdict.MISMATCH
+          || (earlier.verdict() == Verdict.VERIFIED
+              && earlier.settled()
+              && Objects.equals(earlier.limit(), request.limit))) {
         monitor.tell(store + " holds this comparison, finished; nothing was run");
         return earlier;
       }

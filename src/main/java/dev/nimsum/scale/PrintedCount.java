@@ -78,6 +78,7 @@ record PrintedCount(
     fields.put(
         "machines.host",
         Figures.some(List.copyOf(new TreeSet<>(machines.findValuesAsText("host")))));
+    fields.remove("machines.jvm", fields.get("jvm"));
     fields.values().removeIf(String::isEmpty);
     return fields;
   }
