@@ -337,7 +337,7 @@ public final class SweepReport {
         .heading("Forecast (extrapolation, not measured)")
         .table(table)
         .line(
-            "Model: %s + work / %s %s/s on %s, fitted to %s that stray from it by %s. It leaves out Spark's start-up."
+            "Model: %s + work / %s %s/s on %s, fitted to %s that stray from it by %s. It leaves out Spark's start-up%s."
                 .formatted(
                     time.fixedSeconds() == 0
                         ? "no fixed part"
@@ -350,7 +350,10 @@ public final class SweepReport {
                     unit,
                     plural(time.cores(), "core"),
                     plural(time.trials(), "trial"),
-                    percent(time.noise())));
+                    percent(time.noise()),
+                    sweep.coldSeconds() == 0
+                        ? ""
+                        : ", and adds " + duration(sweep.coldSeconds()) + " for cold JVMs"));
   }
 
   private Table machines() {

@@ -39,17 +39,13 @@ final class Ladder {
     int exponent = top.exponent() + 1;
     if (exponent <= Setting.MAX_EXPONENT
         && request.workOf(exponent).bitLength() <= CountRequest.MAX_WORK_EXPONENT) {
-      Models.Forecast run =
-          points.size() < 2 || soFar.models().time() == null
+      TimeModel model = soFar.models().time();
+      Interval run =
+          points.size() < 2 || model == null
               ? null
-              : soFar.models().forecast(request, exponent, top.concurrency());
-      if ((run == null ? FIRST_GUESS * top.medianSeconds() : run.highSeconds()) < secondsLeft) {
-        return Optional.of(
-            new Step(
-                new Planner.Slot(new Setting(top.cores(), exponent), 1),
-                run == null
-                    ? null
-                    : new Interval(run.seconds(), run.lowSeconds(), run.highSeconds())));
+              : model.forecast(request.workOf(exponent).doubleValue(), model.cores(), 1);
+      if ((run == null ? FIRST_GUESS * top.medianSeconds() : run.high()) < secondsLeft) {
+        return Optional.of(new Step(new Planner.Slot(new Setting(top.cores(), exponent), 1), run));
       }
     }
     return points.stream()

@@ -71,7 +71,8 @@ public record Models(
   /** The largest exponent that is forecast to take no longer than {@code seconds}. */
   public record Reach(String within, long seconds, int exponent) {}
 
-  static Models of(SweepRequest request, List<Point> points, List<Trial> trials) {
+  static Models of(
+      SweepRequest request, List<Point> points, List<Trial> trials, double coldSeconds) {
     Disturbance disturbance = Disturbance.of(points, trials);
     if (request.mode() == Mode.PARTITIONS) {
       return new Models(
@@ -109,7 +110,10 @@ public record Models(
                         .map(
                             factor ->
                                 fitted.forecast(
-                                    request, measured + step, last.concurrency() * factor)))
+                                    request,
+                                    measured + step,
+                                    last.concurrency() * factor,
+                                    coldSeconds)))
             .toList());
   }
 
@@ -180,23 +184,25 @@ public record Models(
     return law.rate(cores) / law.rate(over);
   }
 
-  Forecast forecast(SweepRequest request, int exponent, int cores) {
+  /** A run in a new JVM also pays the cold start. One in a running session gets the lower end. */
+  Forecast forecast(SweepRequest request, int exponent, int cores, double coldSeconds) {
     TimeModel model = requireNonNull(time);
     double work = request.workOf(exponent).doubleValue();
     Interval run = model.forecast(work, cores, gain(cores, model.cores()));
+    double seconds = run.estimate() + coldSeconds;
     int twice = (int) Math.min(Integer.MAX_VALUE, 2L * cores);
     return new Forecast(
         exponent,
         cores,
-        run.estimate(),
+        seconds,
         run.low(),
-        run.high(),
-        run.estimate() * cores / 3600,
+        run.high() + coldSeconds,
+        seconds * cores / 3600,
         null,
         cores == model.cores()
             ? Basis.MEASURED
             : usl != null ? Basis.USL : amdahl != null ? Basis.AMDAHL : Basis.IDEAL,
-        model.fixedSeconds() + work / (model.rate() * gain(twice, model.cores()))
-            < 0.75 * run.estimate());
+        model.forecast(work, twice, gain(twice, model.cores())).estimate() + coldSeconds
+            < 0.75 * seconds);
   }
 }

@@ -17,7 +17,11 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A sweep as printed and stored. docs/scaling.md explains each field. */
+/**
+ * A sweep as printed and stored. docs/scaling.md explains each field.
+ *
+ * @param coldSeconds how much longer its first count took than a warm one, or 0 if that is unknown
+ */
 public record Sweep(
     int schema,
     Kind kind,
@@ -29,6 +33,7 @@ public record Sweep(
     Mode mode,
     SweepRequest request,
     Environment environment,
+    @MayBeAbsent double coldSeconds,
     List<Setting> plan,
     List<Point> points,
     Models models,
@@ -45,6 +50,7 @@ public record Sweep(
       @Nullable String error,
       SweepRequest request,
       Environment environment,
+      double coldSeconds,
       List<Setting> plan,
       List<Trial> trials) {
     boolean mismatch = trials.stream().anyMatch(trial -> trial.verdict() == Verdict.MISMATCH);
@@ -65,9 +71,10 @@ public record Sweep(
         request.mode(),
         request,
         environment,
+        coldSeconds,
         plan,
         points,
-        Models.of(request, points, trials),
+        Models.of(request, points, trials, coldSeconds),
         List.copyOf(trials));
   }
 
@@ -78,7 +85,8 @@ public record Sweep(
     if (!s.trials.stream().allMatch(s::isSound)) {
       throw new IOException("a trial says 'verified', but its own figures disagree");
     }
-    Sweep derived = of(s.header(), s.error, s.request, s.environment, s.plan, s.trials);
+    Sweep derived =
+        of(s.header(), s.error, s.request, s.environment, s.coldSeconds, s.plan, s.trials);
     if (derived.verdict != s.verdict) {
       throw new IOException("its trials do not bear out its verdict");
     }
@@ -96,7 +104,10 @@ public record Sweep(
         exponents.isEmpty() || time == null
             ? models.forecasts()
             : exponents.stream()
-                .map(k -> models.forecast(request, k, requireNonNullElse(cores, time.cores())))
+                .map(
+                    k ->
+                        models.forecast(
+                            request, k, requireNonNullElse(cores, time.cores()), coldSeconds))
                 .toList();
     return new Sweep(
         schema,
@@ -109,6 +120,7 @@ public record Sweep(
         mode,
         request,
         environment,
+        coldSeconds,
         plan,
         points,
         models.with(models.reach(), forecasts.stream().map(one -> one.at(price)).toList()),

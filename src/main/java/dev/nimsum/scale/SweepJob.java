@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class SweepJob implements Job<Sweep> {
   private static final double WARM_UP_SECONDS = 0.4;
   private static final int WARM_UP_ROUNDS = 3;
+  private static final long FIRST_WORK = 1L << 28;
 
   /** What a ladder keeps of its budget for storing and for stopping Spark. */
   private static final double LAST_SECONDS = 2;
@@ -44,6 +45,7 @@ public final class SweepJob implements Job<Sweep> {
   private Environment environment;
   private List<Setting> plan = List.of();
   private int warmedAt = -1;
+  private double coldSeconds;
 
   public SweepJob(
       String runId,
@@ -79,6 +81,7 @@ public final class SweepJob implements Job<Sweep> {
     }
     header = earlier.header().continuedBy(header);
     environment = earlier.environment();
+    coldSeconds = earlier.coldSeconds();
     plan = earlier.plan();
     trials.addAll(earlier.trials());
     // A finished one keeps its id, so that it cannot pass for a new measurement.
@@ -183,7 +186,7 @@ public final class SweepJob implements Job<Sweep> {
             "failed trials: " + failed + "; the same command retries them");
       }
     }
-    return Sweep.of(header, null, request, environment, plan, trials);
+    return result(null, trials);
   }
 
   private void climb(Cluster cluster, TrialRunner runner)
@@ -228,7 +231,8 @@ public final class SweepJob implements Job<Sweep> {
   private double warmUp(Cluster cluster, TrialRunner runner)
       throws UnfinishedException, InterruptedException, IOException {
     int cores = usableCores(cluster);
-    BigInteger work = BigInteger.valueOf(cores).shiftLeft(28);
+    BigInteger work = BigInteger.valueOf(cores * FIRST_WORK);
+    double firstSeconds = 0;
     for (int round = 1; ; round++) {
       Planner.Slot slot = new Planner.Slot(new Setting(cores, 0), 0);
       Trial trial = runner.run(trials.size() + 1, slot, request.rangeHolding(work), null);
@@ -236,10 +240,13 @@ public final class SweepJob implements Job<Sweep> {
         keep(trial, runner);
       }
       requireFinished(trial);
+      firstSeconds = round == 1 ? trial.seconds() : firstSeconds;
       if (trial.seconds() < WARM_UP_SECONDS) {
         work = work.shiftLeft(1);
       } else if (round >= WARM_UP_ROUNDS) {
-        return work.doubleValue() / cores / trial.seconds();
+        double rate = work.doubleValue() / cores / trial.seconds();
+        coldSeconds = Math.max(coldSeconds, firstSeconds - FIRST_WORK / rate);
+        return rate;
       }
     }
   }
@@ -264,7 +271,7 @@ public final class SweepJob implements Job<Sweep> {
   private void storeWith(Trial running) {
     List<Trial> all = Stream.concat(trials.stream(), Stream.of(running)).toList();
     try {
-      store.save(Sweep.of(header, Result.NOT_FINISHED, request, environment, plan, all));
+      store.save(result(Result.NOT_FINISHED, all));
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
@@ -272,6 +279,10 @@ public final class SweepJob implements Job<Sweep> {
 
   @Override
   public Sweep unfinished(String why) {
-    return Sweep.of(header, why, request, environment, plan, trials);
+    return result(why, trials);
+  }
+
+  private Sweep result(@Nullable String error, List<Trial> soFar) {
+    return Sweep.of(header, error, request, environment, coldSeconds, plan, soFar);
   }
 }

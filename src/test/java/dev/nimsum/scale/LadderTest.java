@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -116,6 +117,21 @@ public class LadderTest {
       assertThat(forecast.highSeconds() / forecast.lowSeconds()).isLessThan(1.25 + 6 * noise);
     }
     assertThat(held).isGreaterThanOrEqualTo(180);
+  }
+
+  @Test
+  void aForecastHoldsTheColdStartThatNoRungPays() throws Exception {
+    FakeSpark spark = FakeSpark.of(1, 2);
+    AtomicInteger tasks = new AtomicInteger();
+    spark.with(new FakeCores(where -> tasks.incrementAndGet() <= 2 ? Math.pow(2, 28) / 4 : RATE));
+    Sweep sweep = run(spark, Strategy.SCAN, 120L);
+    Point top = sweep.points().get(sweep.points().size() - 1);
+    Models.Forecast anew =
+        sweep.forecasting(List.of(top.exponent()), null, null).models().forecasts().get(0);
+    assertThat(top.forecastSeconds().estimate())
+        .isCloseTo(top.medianSeconds(), withinPercentage(2));
+    assertThat(anew.seconds() - top.medianSeconds()).isCloseTo(4, withinPercentage(10));
+    assertThat(anew.lowSeconds()).isLessThan(top.medianSeconds());
   }
 
   @Test

@@ -88,6 +88,6 @@ public final class Sweeps {
     Machine machine = new Machine("0", HOST, "17", "cpu", "vector", 512, null, null, null);
     Environment environment =
         new Environment("3.5", "17", "local[*]", null, Map.of(), List.of(machine));
-    return Sweep.of(Header.now(Kind.SWEEP, "id"), null, request, environment, plan, trials);
+    return Sweep.of(Header.now(Kind.SWEEP, "id"), null, request, environment, 0, plan, trials);
   }
 }
