@@ -61,22 +61,21 @@ final class CoreSums {
     cost.cpus().forEach(cpu -> stints.putIfAbsent(cpu, new BurnInTask.Stint(cpu, 0, 0)));
     done.stints().forEach(stint -> stints.merge(stint.processor(), stint, BurnInTask.Stint::plus));
 
-    // A task counts in every point that it ran through, so that only a pause leaves a gap.
+    // A task counts in each point for as long as it ran there, so only a whole idle point is a gap.
     double ran = cost.cpuSeconds() < cost.seconds() / 4 ? cost.cpuSeconds() : cost.seconds();
-    int last = pointOf(at - step / 2);
-    for (int point = Math.min(last, pointOf(at - ran + step / 2)); point <= last; point++) {
-      workByPoint[point] += ownWork;
-      secondsByPoint[point] += cost.seconds();
+    for (int point = 0; point < workByPoint.length; point++) {
+      double from = start + point * step;
+      double within = Math.min(at, from + step) - Math.max(at - ran, from);
+      if (within > 0) {
+        workByPoint[point] += ownWork * within / cost.seconds();
+        secondsByPoint[point] += within;
+      }
     }
 
     TestReport.Part part = done.part();
     if (part != null && (parts.size() < MOST_PARTS || parts.containsKey(part.name()))) {
       parts.merge(part.name(), part, (was, now) -> now.bytes() > was.bytes() ? now : was);
     }
-  }
-
-  private int pointOf(double at) {
-    return (int) Math.max(0, Math.min(workByPoint.length - 1, (at - start) / step));
   }
 
   /** Returns the time of the steps alone, over all cores. */

@@ -7,16 +7,24 @@ import dev.nimsum.spark.Cost;
 import dev.nimsum.spark.Machine;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class CoreSumsTest {
-  private static CoreSums afterATask(double seconds, double cpuSeconds, long allocatedBytes) {
+  private static CoreSums ofEightSeconds() {
     CoreWorkload test = new IntegerWorkload();
-    CoreSums sums =
-        new CoreSums(
-            test, new Plan("", List.of(test), Duration.ofSeconds(8), 0, KernelChoice.AUTO, null));
+    return new CoreSums(
+        test, new Plan("", List.of(test), Duration.ofSeconds(8), 0, KernelChoice.AUTO, null));
+  }
+
+  private static BurnInTask.Done task(double seconds, double cpuSeconds, long allocatedBytes) {
     Cost cost = new Cost(seconds, cpuSeconds, 0, 0, allocatedBytes, List.of(0));
-    sums.add(new BurnInTask.Done(10, List.of(), cost, seconds, List.of(), null), seconds);
+    return new BurnInTask.Done(10, List.of(), cost, seconds, List.of(), null);
+  }
+
+  private static CoreSums afterATask(double seconds, double cpuSeconds, long allocatedBytes) {
+    CoreSums sums = ofEightSeconds();
+    sums.add(task(seconds, cpuSeconds, allocatedBytes), seconds);
     return sums;
   }
 
@@ -28,6 +36,25 @@ class CoreSumsTest {
   void aHostWhoseProcessorWasBusyWasPresentThoughSomeSlotsWereEmpty() {
     assertThat(afterATask(8, 8, 0).presence(64, 64)).isEqualTo(8);
     assertThat(afterATask(8, 8, 0).presence(64, 1)).isEqualTo(0.125);
+  }
+
+  @Test
+  void aPauseIsAGapInTheTimelineAndTheMomentBetweenTwoTasksIsNot() {
+    CoreSums sums = ofEightSeconds();
+    for (double end : List.of(1.45, 2.6, 3.75)) {
+      sums.add(task(0.9, 0.9, 0), end);
+    }
+    sums.add(task(4, 0.9, 0), 7.95);
+    assertThat(sums.coverage(withVectorsOf(0), 1, null).measured().timeline())
+        .map(rate -> rate > 0)
+        .containsExactly(true, true, true, true, false, false, false, true);
+    CoreSums steady = ofEightSeconds();
+    for (double end = 0.9; end < 9; end += 1.15) {
+      steady.add(task(0.9, 0.9, 0), end);
+    }
+    assertThat(Set.copyOf(steady.coverage(withVectorsOf(0), 1, null).measured().timeline()))
+        .singleElement()
+        .matches(rate -> rate > 0);
   }
 
   @Test
