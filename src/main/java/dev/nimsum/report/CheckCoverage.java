@@ -14,6 +14,7 @@ import dev.nimsum.base.Figures;
 import dev.nimsum.check.verdict.CheckResult;
 import dev.nimsum.check.verdict.Facts;
 import dev.nimsum.check.verdict.HostReport;
+import dev.nimsum.check.verdict.Subject;
 import dev.nimsum.check.verdict.TestReport;
 import dev.nimsum.check.verdict.Traffic;
 import java.util.LinkedHashMap;
@@ -52,6 +53,21 @@ final class CheckCoverage {
     return check.hosts().stream().flatMap(host -> Stream.ofNullable(host.tests().get(test)));
   }
 
+  /** In a short test the verdict forgives noticeably more than the tolerance. */
+  private static String describeLeeway(CheckResult check, CheckResult.Scope test) {
+    double widest =
+        reportsOf(check, test.name())
+            .flatMap(report -> report.measurements().stream())
+            .filter(rating -> rating.subject().role() == Subject.Role.WHOLE)
+            .flatMap(rating -> Stream.ofNullable(rating.bar()))
+            .mapToDouble(bar -> 1 - bar.least() / bar.reference())
+            .max()
+            .orElse(0);
+    return widest > test.tolerance() + 0.01
+        ? " (up to " + percent(widest) + " at this length)"
+        : "";
+  }
+
   private static String describe(CheckResult check, CheckResult.Scope test) {
     StringJoiner text = new StringJoiner("; ").setEmptyValue("no host");
     reportsOf(check, test.name())
@@ -72,10 +88,11 @@ final class CheckCoverage {
     double seconds = Figures.median(reportsOf(check, test.name()).mapToDouble(TestReport::seconds));
     if (seconds > 0) {
       text.add(
-          "%s a host, with a tolerance of %s%s"
+          "%s a host, with a tolerance of %s%s%s"
               .formatted(
                   duration(seconds),
                   percent(test.tolerance()),
+                  describeLeeway(check, test),
                   test.minRate() == null
                       ? ""
                       : " and a floor of " + Figures.rate(test.minRate(), test.unit())));

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,6 +42,16 @@ public class CheckReportTest {
         .startsWith(
             "UNHEALTHY: drain a-107 (lost), a-117 (lost), a-127 (lost), a-137 (lost), a-147 (lost) and 95 more\n")
         .satisfies(text -> assertThat(text.lines()).hasSizeLessThan(35));
+  }
+
+  @Test
+  void theSummaryGivesTheWiderToleranceThatAShortTestHad() {
+    Function<String, String> summary =
+        seconds ->
+            new CheckReport(Fleet.small(3, "").check("--tests", "float", "--duration", seconds))
+                .text();
+    assertThat(summary.apply("3")).containsPattern("of 20% \\(up to 3\\d% at this length\\)");
+    assertThat(summary.apply("120")).contains("with a tolerance of 20%\n");
   }
 
   @Test
