@@ -5,7 +5,7 @@
 
   <groupId>dev.nimsum</groupId>
   <artifactId>nimsum</artifactId>
-  <version>1.2.0</version>
+  <version>1.3.0</version>
   <name>nimsum</name>
   <description>A self-verifying Spark workload that counts losing Nim positions</description>
 

@@ -1,5 +1,6 @@
 """Real faults in a test host's disk, files and memory. The hosts script beside it runs this."""
 
+import errno
 import glob
 import os
 import signal
@@ -12,7 +13,10 @@ MB = 1 << 20
 
 
 def mount(folder, seconds_per_mb, lies):
-    """Puts a FUSE file system over the folder. Only reads that pass the page cache reach it."""
+    """Puts a FUSE file system over the folder. Only reads that pass the page cache reach it.
+
+    For as long as there is a file FOLDER.away, every call fails.
+    """
     from fusepy import FUSE, Operations
 
     behind = folder + ".behind"
@@ -23,11 +27,16 @@ def mount(folder, seconds_per_mb, lies):
 
     class Disk(Operations):
         mkdir, rmdir, unlink = passed_on(os.mkdir), passed_on(os.rmdir), passed_on(os.unlink)
-        chmod = passed_on(os.chmod)
+        chmod, chown = passed_on(os.chmod), passed_on(os.chown)
         readdir = passed_on(lambda path, _: os.listdir(path))
         truncate = passed_on(lambda path, size, _=None: os.truncate(path, size))
         open = passed_on(lambda path, flags: os.open(path, flags & ~os.O_DIRECT))
         create = passed_on(lambda path, mode: os.open(path, os.O_RDWR | os.O_CREAT, mode))
+
+        def __call__(self, operation, *arguments):
+            if os.path.exists(folder + ".away"):
+                raise OSError(errno.EIO, "away")
+            return super().__call__(operation, *arguments)
 
         def getattr(self, path, _=None):
             found = os.lstat(behind + path)

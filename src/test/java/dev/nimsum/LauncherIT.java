@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -127,7 +128,8 @@ class LauncherIT {
     Files.writeString(note, Json.write(Map.of("schema", 1, "mismatch", mismatch)));
     shell().script(count + " --inject-fault zero").expect(3);
     shell().script(count).expect(3);
-    assertThat(note).doesNotExist();
+    shell().script(count).expect(0);
+    assertThat(note).exists();
   }
 
   @Test
@@ -196,9 +198,10 @@ class LauncherIT {
   @Test
   void aSweepKilledDuringAWrongTrialKeepsTheMismatch() throws Exception {
     // The rerun of the wrong partition takes as long again, which leaves time for the kill.
+    File sweep = folder.resolve("sweep").toFile();
     shell()
         .script("nimsum scale --mode weak -k 36 --cores 1 --inject-fault off-by-one --output sweep")
-        .untilItSays("mismatch: ")
+        .until(() -> ArrayUtils.isNotEmpty(sweep.list((in, name) -> name.contains("mismatch"))))
         .kill();
     shell().script("nimsum verify sweep").expect(3);
   }
@@ -263,11 +266,16 @@ class LauncherIT {
     String application = outcome.field("/environment/applicationId");
     assertThat(folder.resolve("site.log"))
         .content()
-        .contains("is application " + application, "ERROR nimsum: MISMATCH: counted 2178310")
+        .contains(
+            "is application " + application,
+            "ERROR nimsum: A drill, not a real fault. MISMATCH: partition 1..")
         .doesNotContain("Failed to cancel");
     assertThat(folder.resolve(application))
         .content()
         .contains(
-            "JobFailed", "\"spark.job.description\":\"MISMATCH: counted 2178310", "exit code 3");
+            "JobFailed",
+            "\"spark.job.description\":\"A drill, not a real fault. MISMATCH",
+            "a wrong partition again",
+            "exit code 3");
   }
 }

@@ -10,6 +10,7 @@ import dev.nimsum.range.Range;
 import dev.nimsum.store.Json;
 import dev.nimsum.store.Ledger;
 import dev.nimsum.store.Location;
+import dev.nimsum.store.StoreWait;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -107,7 +108,8 @@ final class Targets {
         Location.of(
             scratch.resolve("" + UUID.randomUUID()).toString(),
             new Configuration(false),
-            System.getProperty("user.dir"));
+            System.getProperty("user.dir"),
+            StoreWait.byDefault());
     Ledger ledger = Ledger.open(folder, "heaps=1,2,3 strategy=scan", new FibonacciCount()::count);
     long piece = (1L << 34) / fragments / 2;
     for (long first = 1; first < 2 * piece * fragments; first += 2 * piece) {

@@ -48,18 +48,26 @@ class CountOnHostsIT extends HostsTest {
         .containsPattern(address(2) + "[^\"]* tasks failed: [^\"]*InvalidClassException");
   }
 
+  /** Those that come later ask the frozen one for the job's code. */
   @Test
-  void aKilledAndAFrozenWorkerAreNamedAndNothingIsCountedTwice() throws Exception {
+  void aKilledAndAFrozenExecutorAreNamedAndStallNoneThatComesLater() throws Exception {
     onlyOnce(sparkHome);
-    Running run = hosts.submit("-- count -k 41 --min-cores 4 --json").untilItSays("ETA");
-    hosts.kill(1);
+    hosts.kill(3);
+    hosts.kill(4);
+    String count = "-- count -k 41 --partitions 200 --min-cores 2 --wait 45 --json";
+    Running run = hosts.submit(count).untilItSays("ETA");
     hosts.signalExecutors(2, "STOP");
+    hosts.signalExecutors(1, "KILL");
+    hosts.startWorker(3);
     Outcome outcome = run.expect(0);
     assertThat(outcome.field("/tested")).isEqualTo(String.valueOf(1L << 41));
     assertThat(byHost(outcome.json().get("executors"), "flags"))
+        .hasSize(3)
         .allSatisfy(
             (host, flags) ->
-                assertThat(flags.contains("lost")).as(host).isEqualTo(host.matches(".*[12]")));
+                assertThat(flags.replace("slow", "").strip())
+                    .as(host)
+                    .isEqualTo(host.matches(".*[12]") ? "lost" : ""));
     assertThat(outcome.json().get("warnings").toString()).contains("heartbeats stopped");
   }
 

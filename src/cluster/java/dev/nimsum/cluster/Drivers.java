@@ -3,28 +3,38 @@ package dev.nimsum.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.nimsum.store.Json;
-import dev.nimsum.testing.Running;
+import dev.nimsum.base.Timer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.commons.lang3.ArrayUtils;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Kills drivers that a test's own cluster has started. */
 final class Drivers {
   private Drivers() {}
 
-  /** Kills each of the first two attempts as soon as it has put work of its own into the ledger. */
-  static void killTwice(
-      Running submission, Path ledger, List<ProcessHandle> daemons, String mainClass)
+  /** Returns the manual's recipe under a comment, at a size that takes seconds. */
+  static String recipe(String comment) throws IOException {
+    String page = Files.readString(Path.of("docs/cluster.md"));
+    Matcher recipe =
+        Pattern.compile("(?m)^# " + Pattern.quote(comment) + "\n((?:.*\\\\\n)*.*)").matcher(page);
+    assertThat(recipe.find()).as(comment).isTrue();
+    return recipe.group(1).replace("-k 55", "-k 41");
+  }
+
+  /** Kills each of the first attempts as soon as it has put work of its own into the ledger. */
+  static void kill(
+      int attempts,
+      Callable<Integer> runsInTheLedger,
+      List<ProcessHandle> daemons,
+      String mainClass)
       throws Exception {
-    for (int attempt = 1; attempt <= 2; attempt++) {
+    for (int attempt = 1; attempt <= attempts; attempt++) {
       int runs = attempt;
-      submission.until(
-          () ->
-              ArrayUtils.getLength(ledger.toFile().list((in, name) -> name.startsWith("run-")))
-                  >= runs);
+      await(() -> runsInTheLedger.call() >= runs);
       List<ProcessHandle> drivers =
           daemons.stream()
               .flatMap(ProcessHandle::descendants)
@@ -32,6 +42,12 @@ final class Drivers {
               .toList();
       assertThat(drivers).hasSize(1);
       drivers.get(0).destroyForcibly();
+    }
+  }
+
+  static void await(Callable<Boolean> condition) throws Exception {
+    for (Timer timer = Timer.start(); !condition.call(); Thread.sleep(100)) {
+      assertThat(timer.seconds()).as("seconds waited").isLessThan(240);
     }
   }
 
@@ -45,15 +61,16 @@ final class Drivers {
     }
   }
 
-  /** Holds that three attempts of one run made a verified count of 1..2^40 between them. */
-  static void assertContinued(Path output, String runId) throws IOException {
-    JsonNode result = Json.parse(Files.readString(output));
+  /** Holds that the attempts of one run made a verified count of 1..2^41 between them. */
+  static void assertContinued(JsonNode result, int killed, String runId) {
     assertThat(result.get("verdict").asText()).isEqualTo("verified");
-    assertThat(result.get("count").asText()).isEqualTo("267914296");
-    assertThat(result.get("resumed").asText()).isNotEqualTo("0");
+    assertThat(result.get("count").asText()).isEqualTo("433494437");
     assertThat(result.get("runs").findValuesAsText("runId"))
-        .hasSize(3)
+        .hasSize(killed + 1)
         .containsOnly(result.get("runId").asText())
         .allMatch(id -> id.matches(runId));
+    assertThat(result.get("runs").findValuesAsText("endedAbruptly"))
+        .filteredOn("true"::equals)
+        .hasSize(killed);
   }
 }

@@ -3,6 +3,7 @@ package dev.nimsum.cluster;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Running;
 import dev.nimsum.testing.Shell;
@@ -18,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.SafeModeAction;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -212,21 +216,36 @@ class HadoopIT {
     assertThat(count.field("/partitions")).isEqualTo("40");
   }
 
+  /** {@code -DyarnSpark=DIR} runs it on another Spark. */
   @Test
-  void aDriverThatIsKilledTwiceFinishesItsCount() throws Exception {
-    Path ledger = folder.resolve("long");
-    Path output = folder.resolve("long.json");
-    Running run =
-        start(
-            folder.resolve("yarn.conf"),
-            "count -k 40 --ledger file:" + ledger + " --output file:" + output);
-    Drivers.killTwice(
-        run,
-        ledger,
+  void theRecipesDriverIsKilledTwiceAndFinishesItsCount() throws Exception {
+    Path spark = Shell.PROJECT.resolve(System.getProperty("yarnSpark", "target/spark4"));
+    Path site = Files.createDirectory(folder.resolve("site"));
+    Files.writeString(
+        site.resolve("spark-defaults.conf"),
+        Files.readString(folder.resolve("yarn.conf"))
+            + "spark.ui.enabled false\nspark.yarn.jars local:"
+            + spark
+            + "/jars/*\n");
+    Files.copy(Shell.JAR, folder.resolve("nimsum.jar"));
+    String line = "SPARK_HOME=%s SPARK_CONF_DIR=%s %1$s/bin/%3$s";
+    Running run = shell.start("bash", "-c", line.formatted(spark, site, Drivers.recipe("YARN")));
+
+    FileSystem files = hdfs.getFileSystem();
+    Drivers.kill(
+        2,
+        () ->
+            ArrayUtils.getLength(
+                files.globStatus(new org.apache.hadoop.fs.Path("/nimsum/k55/run-*"))),
         List.of(ProcessHandle.current()),
         "org.apache.spark.deploy.yarn.ApplicationMaster");
+    // The third attempt starts while the store refuses every write.
+    hdfs.getFileSystem().setSafeMode(SafeModeAction.ENTER);
+    Thread.sleep(10_000);
+    hdfs.getFileSystem().setSafeMode(SafeModeAction.LEAVE);
     run.expect(0);
-    Drivers.assertContinued(output, "application_[0-9_]+");
+    JsonNode result = shell.script("nimsum verify --json hdfs:///nimsum/k55.json").expect(0).json();
+    Drivers.assertContinued(result, 2, "application_[0-9_]+");
   }
 
   @ParameterizedTest

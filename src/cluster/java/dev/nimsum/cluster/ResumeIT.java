@@ -59,7 +59,7 @@ class ResumeIT {
   @Test
   void aDiskThatTakesNoMoreEndsTheRunAndKeepsTheLedger() throws Exception {
     Shell shell = new Shell(folder);
-    Running run = shell.script("nimsum count -k 46 --ledger ledger").untilItSays("ETA");
+    Running run = shell.script("nimsum count -k 46 --wait 5 --ledger ledger").untilItSays("ETA");
     shell.start("prlimit", "--fsize=0", "--pid", run.pid()).expect(0);
     assertThat(run.expect(1).out()).contains("INCOMPLETE", "cannot write");
     Outcome resumed = shell.script("nimsum count -k 29 --ledger ledger --json").expect(0);
@@ -90,22 +90,27 @@ class ResumeIT {
   }
 
   @Test
-  void aMountThatBlocksEndsTheRun() throws Exception {
+  void aMountThatFailsIsWaitedForAndOneThatBlocksEndsTheRun() throws Exception {
     Files.createDirectory(folder.resolve("mount"));
-    // The mount is served by a process of this test's, which is stopped once the count is under
-    // way.
+    // A process of this test's serves the mount. It gives errors for a while, and is then stopped.
     String script =
         """
-    /usr/bin/python3 "$0/src/cluster/tamper.py" slow-disk "$PWD/mount" 1000 & disk=$!
-    until grep -q "$PWD/mount fuse" /proc/mounts; do sleep 0.1; done
-    "$0/scripts/nimsum" count -k 50 --wait 5 --ledger mount/ledger >out & count=$!
-    until ls mount/ledger/run-* >/dev/null 2>&1; do sleep 0.1; done
-    kill -STOP $disk
-    for _ in $(seq 600); do grep -q INCOMPLETE out || sleep 0.1; done
-    kill -KILL $disk
-    wait $count
-    """;
+        await() { for _ in $(seq 600); do ! "$@" >/dev/null 2>&1 || return 0; sleep 0.1; done; }
+        /usr/bin/python3 "$0/src/cluster/tamper.py" slow-disk "$PWD/mount" 1000 & disk=$!
+        await grep "$PWD/mount fuse" /proc/mounts
+        "$0/scripts/nimsum" count -k 50 --wait 5 --ledger mount/ledger >out 2>err & count=$!
+        await sh -c 'ls mount/ledger/run-*'
+        touch mount.away
+        await grep "Input/output error" err
+        rm mount.away
+        await grep "works again" err
+        kill -STOP $disk
+        await grep INCOMPLETE out
+        kill -KILL $disk
+        wait $count
+        """;
     new Shell(folder).start("unshare", "-m", "bash", "-c", script, Shell.PROJECT).expect(1);
+    assertThat(folder.resolve("err")).content().contains("ledger works again");
     assertThat(folder.resolve("out")).content().contains("ledger gave no answer in 5 s");
   }
 }

@@ -1,18 +1,27 @@
 package dev.nimsum.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.nimsum.testing.Cli;
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Running;
 import dev.nimsum.testing.Shell;
-import java.io.IOException;
+import java.io.File;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -135,61 +144,87 @@ class StandaloneIT {
         .containsExactly("1", "2");
   }
 
-  /**
-   * The manual's recipe. It returns only once the master has given the driver up, or seen it
-   * succeed.
-   */
-  private Running supervised(String command) throws IOException {
-    String opens =
-        StringUtils.substringBetween(
-            Files.readString(Path.of("docs/cluster.md")), "--driver-java-options '", "'");
-    List<Object> words =
-        new ArrayList<>(
-            List.of(
-                Shell.PROJECT.resolve(sparkHome + "/bin/spark-submit"),
-                "--driver-java-options",
-                opens));
-    words.addAll(
-        List.of(
-            ("--properties-file standalone.conf --master "
-                    + master
-                    + " --deploy-mode cluster --supervise -c spark.standalone.submit.waitAppCompletion=true -c spark.master.rest.enabled=false "
-                    + Shell.JAR
-                    + " "
-                    + command)
-                .split(" ")));
-    return shell.start(words.toArray());
+  /** Submits the manual's recipe for this Spark, with that Spark's own defaults. */
+  private Path submitRecipe(String version, UnaryOperator<String> edit) throws Exception {
+    Path shared = Files.createTempDirectory(folder, "shared");
+    Files.copy(Shell.JAR, shared.resolve("nimsum.jar"));
+    String line =
+        edit.apply(Drivers.recipe("Standalone, Spark " + version))
+            .replace("spark://HOST:7077", master)
+            .replace("/shared/", shared + "/");
+    shell.start("bash", "-c", "$SPARK_HOME/bin/" + line).finish();
+    return shared;
+  }
+
+  private Path submitRecipe(UnaryOperator<String> edit) throws Exception {
+    return submitRecipe(sparkHome.endsWith("4") ? "4" : "3.5", edit);
+  }
+
+  /** Waits until the master has given the newest driver up, or seen it succeed. */
+  private static void awaitDriver(String state) throws Exception {
+    String log = Files.readString(folder.resolve("cluster/master.log"));
+    String id = StringUtils.substringAfterLast(log, "Launching driver ").split(" ", 2)[0];
+    String ended = "Removing driver: " + id;
+    Drivers.await(() -> Files.readString(folder.resolve("cluster/master.log")).contains(ended));
+    assertThat(shell.start("sh", "-c", "cat cluster/worker-?.log").expect(0).out())
+        .contains("Driver " + id + " " + state);
   }
 
   @Test
-  void aSupervisedDriverThatIsKilledTwiceFinishesItsCount() throws Exception {
-    HostsTest.onlyOnce(sparkHome);
-    Path ledger = folder.resolve("long");
-    Path output = folder.resolve("long.json");
+  void theRecipesDriverIsKilledAndFinishesItsCount() throws Exception {
     List<ProcessHandle> workers = new ArrayList<>();
     for (String worker : List.of("worker-1", "worker-2")) {
       String pid = Files.readString(folder.resolve("cluster/" + worker + ".pid")).strip();
       workers.add(ProcessHandle.of(Long.parseLong(pid)).orElseThrow());
     }
-    Running run = supervised("count -k 40 --ledger " + ledger + " --output " + output);
-    Drivers.killTwice(run, ledger, workers, "org.apache.spark.deploy.worker.DriverWrapper");
-    assertThat(run.expect(0).err()).contains("FINISHED");
-    Drivers.assertContinued(output, "submitted-[0-9]+");
+    Path shared = submitRecipe(line -> line);
+    File ledger = shared.resolve("k55").toFile();
+    Drivers.kill(
+        1,
+        () -> ArrayUtils.getLength(ledger.list((in, name) -> name.startsWith("run-"))),
+        workers,
+        "org.apache.spark.deploy.worker.DriverWrapper");
+    awaitDriver("exited successfully");
+    Drivers.assertContinued(
+        Cli.run("verify", "--json", shared.resolve("k55.json")).json(), 1, "submitted-[0-9]+");
   }
 
   @Test
   void aMismatchEndsTheRestarts() throws Exception {
-    Path output = folder.resolve("wrong.json");
-    assertThat(
-            supervised("count -k 26 --inject-fault off-by-one --output " + output).finish().err())
-        .contains("KILLED");
-    shell.script("nimsum verify wrong.json").expect(3);
+    Path shared = submitRecipe(line -> line.replace("-k 41", "-k 26 --inject-fault off-by-one"));
+    awaitDriver("was killed");
+    Cli.run("verify", shared.resolve("k55.json")).expect(3);
   }
 
   @Test
-  void aLedgerThatWouldVanishIsRefusedOnce() throws Exception {
-    HostsTest.onlyOnce(sparkHome);
-    assertThat(supervised("count --ledger mine").finish().err()).contains("KILLED");
+  void aSparkThatCannotStartIsExplainedOnce() throws Exception {
+    assumeFalse(sparkHome.endsWith("4"));
+    Path shared = submitRecipe("4", line -> line);
+    awaitDriver("was killed");
+    assertThat(Cli.run("verify", shared.resolve("k55.json")).out()).contains("--add-opens");
+  }
+
+  @Test
+  void aSubmissionThroughTheRestServerIsKnownAsOne() throws Exception {
+    assumeTrue(sparkHome.endsWith("4"));
+    String log = Files.readString(folder.resolve("cluster/master.log"));
+    String port =
+        StringUtils.substringBetween(log, "submitting applications on 127.0.0.1 with port ", "\n");
+    String request =
+        """
+        {"action": "CreateSubmissionRequest", "clientSparkVersion": "", "environmentVariables": {},
+         "appResource": "%s", "mainClass": "dev.nimsum.cli.Main", "appArgs": ["count", "--ledger", "mine"],
+         "sparkProperties": {"spark.driver.supervise": "true"}}
+        """
+            .formatted(Shell.JAR);
+    HttpClient.newHttpClient()
+        .send(
+            HttpRequest.newBuilder(
+                    URI.create("http://127.0.0.1:" + port + "/v1/submissions/create"))
+                .POST(HttpRequest.BodyPublishers.ofString(request))
+                .build(),
+            HttpResponse.BodyHandlers.discarding());
+    awaitDriver("was killed");
     assertThat(shell.start("sh", "-c", "cat cluster/worker-?/driver-*/stderr").expect(0).out())
         .contains("mine lies in this driver's own folder");
   }

@@ -126,6 +126,10 @@ final class TestHosts {
     Files.delete(file("w" + worker + "/daemon.pid"));
   }
 
+  void startWorker(int worker) throws Exception {
+    shell.start(SCRIPT, folder, "worker", "w" + worker).expect(0);
+  }
+
   /** Undoes every fault. */
   void heal() throws Exception {
     for (int worker = 1; worker <= workers; worker++) {
@@ -133,7 +137,7 @@ final class TestHosts {
       if (Files.exists(file("w" + worker + "/daemon.pid"))) {
         executorsOf(worker).forEach(ProcessHandle::destroyForcibly);
       } else {
-        shell.start(SCRIPT, folder, "worker", "w" + worker).expect(0);
+        startWorker(worker);
       }
     }
   }

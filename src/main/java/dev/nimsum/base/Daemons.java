@@ -4,9 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 
@@ -35,13 +33,7 @@ public final class Daemons {
   /** The same for a caller that must say why there was no answer. */
   public static <T> T callWithin(String job, Duration patience, Callable<T> question)
       throws ExecutionException, TimeoutException, InterruptedException {
-    FutureTask<T> asking = new FutureTask<>(question);
-    start(job, asking);
-    try {
-      return asking.get(patience.toMillis(), TimeUnit.MILLISECONDS);
-    } finally {
-      asking.cancel(true);
-    }
+    return Clock.SYSTEM.callWhile(job, seconds -> seconds < patience.toMillis() / 1e3, question);
   }
 
   public static ThreadFactory named(String job) {

@@ -17,13 +17,14 @@ import dev.nimsum.check.verdict.Judge;
 import dev.nimsum.check.workload.Plan;
 import dev.nimsum.check.workload.Workload;
 import dev.nimsum.command.DryRun;
-import dev.nimsum.command.Launch;
 import dev.nimsum.command.SparkCommand;
 import dev.nimsum.command.Submission;
 import dev.nimsum.command.parse.Converters;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.store.Location;
 import dev.nimsum.store.ResultStore;
+import dev.nimsum.store.StoreFailure;
+import dev.nimsum.store.StoredResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -130,7 +131,7 @@ public final class CheckCommand extends SparkCommand {
     requireReachable(settings);
     CheckJob job = new CheckJob(request(settings), store, settings, terminal());
 
-    return new Launch<>(this, settings, job, store, this::show).run(this::listHosts);
+    return launch(settings, job, store, this::show, this::listHosts);
   }
 
   /** Returns what the folder holds beside results.json. */
@@ -167,7 +168,7 @@ public final class CheckCommand extends SparkCommand {
     }
   }
 
-  private CheckRequest request(SparkSettings settings) {
+  private CheckRequest request(SparkSettings settings) throws IOException {
     List<Workload> chosen = CheckOptions.tests(tests, shuffle);
     Plan plan =
         new Plan(
@@ -213,11 +214,13 @@ public final class CheckCommand extends SparkCommand {
     return HostNames.union(lists);
   }
 
-  private @Nullable CheckResult readBaseline(SparkSettings settings) {
+  private @Nullable CheckResult readBaseline(SparkSettings settings) throws IOException {
     try {
       return baseline == null
           ? null
-          : ResultStore.read(locate(baseline, settings), CheckResult::read);
+          : StoredResult.at(locate(baseline, settings)).read(null, CheckResult::read);
+    } catch (StoreFailure outage) {
+      throw outage;
     } catch (IOException e) {
       throw new UsageException("--baseline: " + e.getMessage(), e);
     }

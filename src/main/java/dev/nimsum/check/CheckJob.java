@@ -21,8 +21,9 @@ import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.spark.UnfinishedException;
 import dev.nimsum.store.Header;
-import dev.nimsum.store.Result;
 import dev.nimsum.store.ResultStore;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +44,6 @@ public final class CheckJob implements Job<CheckResult> {
   private final Recording recording;
   private final Judge judge;
   private @Nullable String applicationId;
-  private double storedAt;
   private boolean storedWrongAnswer;
 
   public CheckJob(
@@ -64,7 +64,6 @@ public final class CheckJob implements Job<CheckResult> {
   @Override
   public CheckResult run(Cluster cluster) throws InterruptedException {
     applicationId = cluster.spark().applicationId();
-    storedAt = cluster.clock().seconds();
     try (Session session =
         new Session(
             request.plan(),
@@ -76,7 +75,7 @@ public final class CheckJob implements Job<CheckResult> {
       new RollCall(request.demand(), request.criteria().minHosts(), roster, cluster, monitor)
           .hold(session);
       runTests(session);
-    } catch (UnfinishedException e) {
+    } catch (UnfinishedException | UncheckedIOException e) {
       return result(e.getMessage());
     }
     return result(null);
@@ -129,13 +128,15 @@ public final class CheckJob implements Job<CheckResult> {
 
   /** A driver that is killed leaves what it had found. */
   private void storeIfDue(Session session, Clock clock) {
-    if (store.isIdle()
-        && (clock.seconds() > storedAt + STORE_EVERY_SECONDS
-            || evidence.hasWrongAnswer() != storedWrongAnswer)) {
-      storedWrongAnswer = evidence.hasWrongAnswer();
-      session.report();
-      store.startSaving(unfinished(Result.NOT_FINISHED), monitor::tell);
-      storedAt = clock.seconds();
+    try {
+      if (evidence.hasWrongAnswer() != storedWrongAnswer
+          || store.isDue(clock, STORE_EVERY_SECONDS)) {
+        storedWrongAnswer = evidence.hasWrongAnswer();
+        session.report();
+        store.saveSoFar(soFar());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
@@ -192,13 +193,6 @@ public final class CheckJob implements Job<CheckResult> {
         "60s",
         // A check is very many small jobs.
         "spark.ui.retainedJobs",
-        "20",
-        // A link that fails must show, and soon.
-        "spark.shuffle.io.maxRetries",
-        "0",
-        "spark.shuffle.io.connectionCreationTimeout",
-        "5s",
-        "spark.shuffle.io.connectionTimeout",
-        "10s");
+        "20");
   }
 }

@@ -75,21 +75,15 @@ public final class MainCommand implements Program {
     Locale.setDefault(Locale.ROOT);
     PrintWriter out = new PrintWriter(new StandardOutput(), false, UTF_8);
     int code = commandLine(null, args).setOut(out).execute(args);
-    // Only a run that is not settled gains from another attempt.
-    if (code > ExitCode.UNFINISHED
-        && System.getProperty("spark.master") != null
-        && !ClusterDriver.ofThisJvm().endRestarts("nimsum ended with exit code " + code)) {
-      System.err.println(
-          "nimsum: the cluster manager may restart this driver, which will do no work");
+    if (System.getProperty("spark.master") != null) {
+      ClusterDriver.ofThisJvm().endRestartsAfter(code);
     }
     // What the run found outweighs a broken output.
     ExitCode.exit(out.checkError() && code == ExitCode.OK ? ExitCode.UNFINISHED : code);
   }
 
-  /**
-   * Runs a command on someone else's context, leaves their JVM alone, and returns the exit code.
-   */
-  public static int runOn(Spark spark, String[] args, PrintWriter out, PrintWriter err) {
+  /** Runs a command in someone else's JVM, on their context if given, and returns the exit code. */
+  public static int runOn(@Nullable Spark spark, String[] args, PrintWriter out, PrintWriter err) {
     int code = commandLine(spark, args).setOut(out).setErr(err).execute(args);
     out.flush();
     return code;

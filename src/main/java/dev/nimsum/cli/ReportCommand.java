@@ -12,7 +12,7 @@ import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.store.Json;
 import dev.nimsum.store.Location;
 import dev.nimsum.store.Result;
-import dev.nimsum.store.ResultStore;
+import dev.nimsum.store.StoredResult;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +37,8 @@ final class ReportCommand extends Command {
     SparkSettings settings = storageSettings();
     Location page = options.output == null ? null : locateLasting(options.output, settings);
     // The first result says of which kind all must be.
-    ResultKind<?> kind = ResultStore.read(settings.locate(folders.get(0)), Products::kindOf);
+    ResultKind<?> kind =
+        StoredResult.at(locate(folders.get(0), settings)).read(null, Products::kindOf);
     Report<?> report = reportOn(kind, settings);
     Report.Outcome outcome = report.finish();
 
@@ -85,9 +86,9 @@ final class ReportCommand extends Command {
       terminal()
           .progress(
               Monitor.Progress.steady(verdicts.size(), folders.size(), timer.seconds(), "results"));
-      Location place = settings.locate(uri);
+      Location place = locate(uri, settings);
       String label = unusedLabel(Figures.printable(place.name()));
-      R result = ResultStore.read(place, kind.reader());
+      R result = StoredResult.at(place).read(null, kind.reader());
       report.add(label, result);
       verdicts.put(label, result.verdict());
     }

@@ -3,13 +3,11 @@ package dev.nimsum.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.nimsum.base.ExitCode;
+import dev.nimsum.base.UsageException;
 import dev.nimsum.command.SparkCommand;
 import dev.nimsum.spark.Master;
 import dev.nimsum.spark.SparkSettings;
-import dev.nimsum.store.Json;
-import dev.nimsum.store.Location;
-import dev.nimsum.store.Result;
-import dev.nimsum.store.ResultStore;
+import dev.nimsum.store.StoredResult;
 import dev.nimsum.submit.SparkSubmit;
 import dev.nimsum.submit.Stored;
 import dev.nimsum.submit.Tool;
@@ -42,16 +40,15 @@ public final class SubmitHelper {
 
   private static Stored lookUp(SparkSettings settings, String uri, String runId) {
     try {
-      Location file = ResultStore.fileOf(settings.locate(uri));
-      JsonNode stored = file.exists() ? Json.parse(file.read()) : MissingNode.getInstance();
-      if (!stored.path("runId").asText().equals(runId)) {
+      JsonNode stored =
+          StoredResult.at(settings.locate(uri)).find(runId).orElse(MissingNode.getInstance());
+      if (!StoredResult.runOf(stored).equals(runId)) {
         return Stored.NOT_THIS_RUN;
       }
-      boolean settled =
-          !stored.path("verdict").asText().equals("incomplete")
-              && !stored.path("error").asText().equals(Result.NOT_FINISHED);
-      return settled ? Stored.SETTLED : Stored.THIS_RUN;
-    } catch (IOException e) {
+      boolean isOpen =
+          stored.has(StoredResult.SAVED_AT) || stored.path("verdict").asText().equals("incomplete");
+      return isOpen ? Stored.THIS_RUN : Stored.SETTLED;
+    } catch (IOException | UsageException e) {
       return Stored.UNREADABLE;
     }
   }

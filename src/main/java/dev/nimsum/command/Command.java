@@ -1,5 +1,7 @@
 package dev.nimsum.command;
 
+import dev.nimsum.base.Clock;
+import dev.nimsum.base.ExitCode;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.spark.ClusterDriver;
 import dev.nimsum.spark.Master;
@@ -44,6 +46,7 @@ public abstract class Command implements Callable<Integer> {
   boolean help;
 
   private @Nullable Terminal terminal;
+  private @Nullable StoreWait storeWait;
 
   /** Prints {@code object} for {@code --json}, or else lets {@code text} write. */
   public final void print(Object object, Consumer<PrintWriter> text) {
@@ -74,12 +77,27 @@ public abstract class Command implements Callable<Integer> {
 
   /** Returns how long to wait for a cluster or a store. */
   public Duration patience() {
-    return StoreWait.DEFAULT.limit();
+    return StoreWait.DEFAULT_LIMIT;
   }
 
-  public final Location locate(String uri, SparkSettings settings) {
-    Duration limit = ObjectUtils.max(patience(), LEAST_FOR_A_STORE);
-    return settings.locate(uri, new StoreWait(limit, terminal()::stopRequested, terminal()::tell));
+  /** Returns the one wait that all of this command's stores share. */
+  public final StoreWait storeWait() {
+    if (storeWait == null) {
+      Spark borrowed = program.borrowed();
+      storeWait =
+          new StoreWait(
+              ObjectUtils.max(patience(), LEAST_FOR_A_STORE),
+              (borrowed == null ? ClusterDriver.ofThisJvm() : ClusterDriver.of(borrowed.settings()))
+                  .isOnACluster(),
+              borrowed == null ? Clock.SYSTEM : borrowed.clock(),
+              terminal()::stopRequested,
+              terminal()::say);
+    }
+    return storeWait;
+  }
+
+  public final Location locate(String uri, SparkSettings settings) throws IOException {
+    return settings.locate(uri, storeWait());
   }
 
   /** The same for a place to write to. One that would vanish with this driver is refused. */
@@ -117,21 +135,25 @@ public abstract class Command implements Callable<Integer> {
     return terminal;
   }
 
-  /**
-   * Stores a result and shows it, and tells whether it was stored. It is shown without waiting, so
-   * that a store which hangs cannot hide it.
-   */
-  public final <R extends Result> boolean deliver(
+  /** How a run ended. One whose result could not be stored is not settled. */
+  public record Delivery<R extends Result>(R result, boolean isStored) {
+    public int code() {
+      return Math.max(result.exitCode(), isStored ? ExitCode.OK : ExitCode.UNFINISHED);
+    }
+  }
+
+  /** Stores a result, and meanwhile shows it, so that a store which hangs cannot hide it. */
+  public final <R extends Result> Delivery<R> deliver(
       R result, ResultStore<R> store, Consumer<R> show) {
-    store.startSaving(result);
-    show.accept(result);
+    R last = store.saveLast(result);
+    show.accept(last);
     try {
-      store.awaitSaved();
+      store.await();
       store.page().ifPresent(page -> terminal().tell("the report is " + page));
-      return true;
+      return new Delivery<>(last, true);
     } catch (IOException e) {
       terminal().say(String.valueOf(e.getMessage()));
-      return false;
+      return new Delivery<>(last, false);
     }
   }
 }

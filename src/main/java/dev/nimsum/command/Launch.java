@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.logging.log4j.Level;
@@ -25,12 +24,12 @@ import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
 /**
- * Takes a command's job from start to end: looks at the output, starts Spark, runs the job, and
- * delivers its result.
+ * Takes a job from start to end: claims the output, starts Spark, runs the job, and delivers its
+ * result.
  *
  * @param show prints a result
  */
-public record Launch<R extends Result>(
+record Launch<R extends Result>(
     SparkCommand command,
     SparkSettings settings,
     Job<R> job,
@@ -44,94 +43,30 @@ public record Launch<R extends Result>(
   /** A slow machine may need this long to start Spark, however little the user wants to wait. */
   private static final Duration LEAST_START_UP = Duration.ofSeconds(30);
 
-  /** Returns the exit code. A dry run stops before Spark starts, and prints {@code plan}. */
-  public int run(Supplier<DryRun> plan) throws IOException, InterruptedException {
-    try (store) {
-      Optional<R> stored = command.dryRun ? store.open() : store.claim();
-      if (command.remoteCluster != null) {
-        int code = checkBeforeSubmitting(stored);
-        if (code != ExitCode.OK) {
-          return code;
-        }
-      } else if (command.dryRun) {
-        job.prepare(stored, true);
-      } else {
-        return runHere(stored);
-      }
-    }
-    if (command.dryRun) {
-      plan.get().printFor(command);
-    }
-    return ExitCode.OK;
-  }
-
-  /**
-   * Finds what would stop a driver on the cluster, and returns the code of a result that stands.
-   */
-  private int checkBeforeSubmitting(Optional<R> stored) throws IOException {
-    Optional<R> stands = job.prepare(stored, false);
-    if (stands.isPresent() && stands.get().exitCode() == ExitCode.OK) {
-      throw new UsageException(store + " holds this run, finished; choose another --output");
-    }
-    if (stands.isPresent()) {
-      show.accept(stands.get());
-      return stands.get().exitCode();
-    }
-    // That earlier result would pass for this run's.
-    if (stored.isPresent() && stored.get().runId().equals(command.runId())) {
-      throw new UsageException(
-          store + " already holds a run with the id " + command.runId() + "; give a new --run-id");
-    }
-    return ExitCode.OK;
-  }
-
-  private int runHere(Optional<R> stored) throws IOException, InterruptedException {
+  /** Returns the exit code. */
+  int run() throws IOException, InterruptedException {
     command.terminal().alsoTo(LOG::info);
+    Optional<R> stored = store.claim(command.runId());
     Spark borrowed = command.program.borrowed();
     if (borrowed == null) {
-      LiveSpark.requireOpenModules();
       Signals.trap();
       Optional.ofNullable(settings.get(SubmitterLock.SETTING))
           .ifPresent(folder -> SubmitterLock.follow(Path.of(folder), Signals::raise));
     }
+    Optional<R> stands;
     try {
-      Optional<R> stands = job.prepare(stored, true);
-      if (stands.isPresent()) {
-        keepIfWrong(stored.filter(other -> !other.runId().equals(stands.get().runId())));
-        return deliverEarlier(stands.get());
-      }
+      stands = job.prepare(stored, true);
     } catch (IOException e) {
-      keepIfWrong(stored);
-      return deliver(job.unfinished(String.valueOf(e.getMessage())));
+      return deliver(job.unfinished(String.valueOf(e.getMessage()))).code();
     }
-    keepIfWrong(stored);
+    if (stands.isPresent()) {
+      return deliverEarlier(stands.get());
+    }
     // From here on, whatever happens, an earlier run's result cannot pass for this one's.
-    store.save(job.unfinished(Result.NOT_FINISHED));
-    if (borrowed != null) {
-      return runOn(borrowed, true);
-    }
-    Duration startUp = ObjectUtils.max(command.patience(), LEAST_START_UP);
-    try (Spark own =
-        LiveSpark.start(
-            settings.withDefaults(job.sparkDefaults()).meeting(job.demand()),
-            startUp,
-            command.terminal())) {
-      // The delivery comes before the context stops: YARN may kill the driver right after.
-      return runOn(own, false);
-    } catch (UnfinishedException e) {
-      return deliver(job.unfinished(e.getMessage()));
-    }
-  }
-
-  /** A wrong answer is evidence, and must outlive the run that replaces it. */
-  private void keepIfWrong(Optional<R> stored) throws IOException {
-    if (stored.isPresent() && stored.get().exitCode() == ExitCode.MISMATCH) {
-      command
-          .terminal()
-          .tell(
-              "run %s had stored a mismatch here, which is kept as %s"
-                  .formatted(stored.get().runId(), store.keepAside(stored.get())));
-    }
+    store.saveSoFar(job.soFar());
+    store.await();
+    command.storeWait().runHasBegun();
+    return borrowed == null ? startSparkAndRun() : runOn(borrowed, true);
   }
 
   private int deliverEarlier(R earlier) {
@@ -143,36 +78,45 @@ public record Launch<R extends Result>(
               .formatted(store, earlier.runId(), command.runId()));
     }
     command.terminal().tell("an earlier attempt's result stands; nothing was run");
-    return deliver(earlier);
+    return deliver(earlier).code();
+  }
+
+  private int startSparkAndRun() throws InterruptedException {
+    SparkSettings forJob = settings.withDefaults(job.sparkDefaults()).meeting(job.demand());
+    Duration startUp = ObjectUtils.max(command.patience(), LEAST_START_UP);
+    try (Spark own = LiveSpark.start(forJob, startUp, command.terminal())) {
+      // The delivery comes before the context stops: YARN may kill the driver right after.
+      return runOn(own, false);
+    } catch (UnfinishedException e) {
+      int code = deliver(job.unfinished(e.getMessage())).code();
+      return e.isPermanent() ? Math.max(code, ExitCode.USAGE) : code;
+    }
   }
 
   private int runOn(Spark spark, boolean borrowed) throws InterruptedException {
-    LOG.info(
-        "run {} is application {} on {}",
-        command.runId(),
-        spark.applicationId(),
-        settings.master());
-    R result = job.run(new Cluster(spark, borrowed, command.patience(), command.terminal()));
-    int code = deliver(result);
-    spark.recordEnd(code, describeEnd(result, code));
-    return code;
+    String application = spark.applicationId();
+    LOG.info("run {} is application {} on {}", command.runId(), application, settings.master());
+    Command.Delivery<R> end =
+        deliver(job.run(new Cluster(spark, borrowed, command.patience(), command.terminal())));
+    spark.recordEnd(end.code(), describe(end));
+    return end.code();
   }
 
-  private String describeEnd(R result, int code) {
-    return "%s (nimsum run %s, exit code %d)"
-        .formatted(
-            Figures.printable(StringUtils.abbreviate(result.headline(), LONGEST_HEADLINE)),
-            result.runId(),
-            code);
-  }
-
-  private int deliver(R result) {
-    boolean stored = command.deliver(result, store, show);
-    if (stored && command.wasPrinted()) {
+  private Command.Delivery<R> deliver(R result) {
+    Command.Delivery<R> end = command.deliver(result, store, show);
+    if (end.isStored() && command.wasPrinted()) {
       job.delivered();
     }
-    int code = stored ? result.exitCode() : Math.max(result.exitCode(), ExitCode.UNFINISHED);
-    LOG.log(code == ExitCode.OK ? Level.INFO : Level.ERROR, describeEnd(result, code));
-    return code;
+    LOG.log(end.code() == ExitCode.OK ? Level.INFO : Level.ERROR, describe(end));
+    return end;
+  }
+
+  private String describe(Command.Delivery<R> end) {
+    return "%s%s (nimsum run %s, exit code %d)"
+        .formatted(
+            command.wasGiven("--inject-fault") ? "A drill, not a real fault. " : "",
+            Figures.printable(StringUtils.abbreviate(end.result().headline(), LONGEST_HEADLINE)),
+            end.result().runId(),
+            end.code());
   }
 }

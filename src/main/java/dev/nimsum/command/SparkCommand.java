@@ -2,21 +2,28 @@ package dev.nimsum.command;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.nimsum.base.ExitCode;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.command.parse.Converters;
 import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.spark.ClusterDriver;
+import dev.nimsum.spark.Job;
 import dev.nimsum.spark.Master;
 import dev.nimsum.spark.SparkSettings;
+import dev.nimsum.store.Result;
+import dev.nimsum.store.ResultStore;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /**
  * The options of the commands that start Spark. Each such command puts its job together in its own
- * {@code call}, and hands that to a {@link Launch}.
+ * {@code call}, and hands that to {@link #launch}.
  */
 public abstract class SparkCommand extends Command {
   @Option(names = "--kernel", paramLabel = "auto|vector|scalar", order = 11)
@@ -46,6 +53,30 @@ public abstract class SparkCommand extends Command {
 
   /** Tells the submit script what it needs, given the words that the user typed. */
   public abstract Submission submission(List<String> words);
+
+  /** Runs a job, or only checks it, and returns the exit code. A dry run prints {@code plan}. */
+  protected final <R extends Result> int launch(
+      SparkSettings settings,
+      Job<R> job,
+      ResultStore<R> store,
+      Consumer<R> show,
+      Supplier<DryRun> plan)
+      throws IOException, InterruptedException {
+    int code = ExitCode.OK;
+    if (remoteCluster != null) {
+      code = Preflight.check(runId(), job, store, show);
+    } else if (dryRun) {
+      job.prepare(store.open(runId()), true);
+    } else {
+      try (store) {
+        code = new Launch<>(this, settings, job, store, show).run();
+      }
+    }
+    if (dryRun && code == ExitCode.OK) {
+      plan.get().printFor(this);
+    }
+    return code;
+  }
 
   public final SparkSettings sparkSettings() {
     return settingsFor(chosenMaster()).named(applicationName());

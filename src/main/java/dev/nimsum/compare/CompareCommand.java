@@ -1,7 +1,6 @@
 package dev.nimsum.compare;
 
 import dev.nimsum.base.Clock;
-import dev.nimsum.base.ExitCode;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.command.Command;
 import dev.nimsum.command.Signals;
@@ -53,12 +52,12 @@ public final class CompareCommand extends Command {
     try (ResultStore<Comparison> store =
         new ResultStore<>(
             place, Comparison::read, Map.of(ResultStore.PAGE, ComparisonReport::page))) {
-      Comparison result =
+      ComparisonJob job =
           new ComparisonJob(
-                  request, store, terminal(), new ShellRunner(), Clock.SYSTEM, new Random())
-              .run();
-      boolean stored = deliver(result, store, this::show);
-      return Math.max(result.exitCode(), stored ? ExitCode.OK : ExitCode.UNFINISHED);
+              request, store, terminal(), new ShellRunner(), Clock.SYSTEM, new Random());
+      Optional<Comparison> stored = store.claim(job.runId());
+      storeWait().runHasBegun();
+      return deliver(job.run(stored), store, this::show).code();
     }
   }
 

@@ -11,6 +11,7 @@ import dev.nimsum.spark.UnfinishedException;
 import dev.nimsum.store.Header;
 import dev.nimsum.store.Result;
 import dev.nimsum.store.ResultStore;
+import dev.nimsum.store.StoreFailure;
 import dev.nimsum.store.Verdict;
 import java.io.IOException;
 import java.time.Duration;
@@ -65,10 +66,15 @@ public final class ComparisonJob {
     timer = clock.start();
   }
 
-  public Comparison run() throws IOException, InterruptedException {
+  String runId() {
+    return header.runId();
+  }
+
+  /** Takes what the output holds, and continues that if it can. */
+  public Comparison run(Optional<Comparison> stored) throws IOException, InterruptedException {
     // A single round is not worth keeping, and would tie the rest to its method.
     Optional<Comparison> earlier =
-        store.claim().filter(stored -> stored.rounds() > 1 || stored.verdict() == Verdict.MISMATCH);
+        stored.filter(one -> one.rounds() > 1 || one.verdict() == Verdict.MISMATCH);
     if (earlier.isPresent()) {
       requireSameCommands(earlier.get());
       if (stands(earlier.get())) {
@@ -81,7 +87,7 @@ public final class ComparisonJob {
       measure();
       monitor.throwIfStopRequested();
       return result(rounds.count() == 0 ? "the time ran out in the first round" : null);
-    } catch (UnfinishedException e) {
+    } catch (UnfinishedException | StoreFailure e) {
       return result(e.getMessage());
     }
   }
@@ -213,8 +219,10 @@ public final class ComparisonJob {
   private void keep() throws IOException {
     Comparison soFar = result(Result.NOT_FINISHED);
     // Only the second round shows whether a side repeats itself, and a refusal must leave no file.
-    if (soFar.rounds() > 1) {
-      store.save(soFar);
+    if (soFar.rounds() > 1 && store.isDue(timer.clock(), 0)) {
+      store.saveSoFar(soFar);
+      // A save beside the next round would disturb its times.
+      store.await();
     }
     if (soFar.rounds() > 0) {
       monitor.tell(progress(soFar));

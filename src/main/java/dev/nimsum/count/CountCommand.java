@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.nimsum.base.UsageException;
 import dev.nimsum.command.DryRun;
-import dev.nimsum.command.Launch;
 import dev.nimsum.command.SparkCommand;
 import dev.nimsum.command.Submission;
 import dev.nimsum.command.parse.Converters;
@@ -72,14 +71,12 @@ public final class CountCommand extends SparkCommand {
       Optional<Job<CountResult>> instead = hook.takeOver(request, job);
       if (instead.isPresent()) {
         ResultStore<CountResult> nowhere = new ResultStore<>(null, CountResult::read, Map.of());
-        return new Launch<>(this, settings, instead.get(), nowhere, this::show)
-            .run(() -> estimate(job));
+        return launch(settings, instead.get(), nowhere, this::show, () -> estimate(job));
       }
     }
     Consumer<CountResult> tellHooks =
         result -> hooks().forEach(hook -> hook.counted(request, result));
-    return new Launch<>(this, settings, job, store, tellHooks.andThen(this::show))
-        .run(() -> estimate(job));
+    return launch(settings, job, store, tellHooks.andThen(this::show), () -> estimate(job));
   }
 
   private List<CountHook> hooks() {

@@ -13,11 +13,9 @@ import dev.nimsum.spark.Job;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.spark.UnfinishedException;
-import dev.nimsum.store.Result;
 import dev.nimsum.store.ResultStore;
 import dev.nimsum.store.Verdict;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -28,18 +26,19 @@ import org.jspecify.annotations.Nullable;
  * {@link #run} shows all four steps.
  */
 public final class CountJob implements Job<CountResult> {
-  private static final double SECONDS_BETWEEN_SAVES = 3;
+  private static final double LEAST_SECONDS_BETWEEN_SAVES = 3;
+  private static final String STANDS =
+      "this run has found a wrong count, so no later attempt of it counts on";
 
   private final CountRequest request;
   private final SparkSettings settings;
   private final Monitor monitor;
   private final Audit audit;
   private final CountRecorder recorder;
-  private final CountLedger ledger;
   private Consumer<PartitionResult> onPartition = result -> {};
   private Consumer<CountResult> onMismatch = soFar -> {};
   private @Nullable ResultStore<CountResult> output;
-  private double saveDueAt = Double.NEGATIVE_INFINITY;
+  private @Nullable CountLedger ledger;
 
   public CountJob(CountRequest request, SparkSettings settings, Monitor monitor) {
     this.request = request;
@@ -47,7 +46,6 @@ public final class CountJob implements Job<CountResult> {
     this.monitor = monitor;
     audit = new Audit(request.range(), ExactCount.of(request.search().family()));
     recorder = new CountRecorder(request, audit, Environment.of(settings), monitor);
-    ledger = new CountLedger(request, recorder);
   }
 
   public CountJob onPartition(Consumer<PartitionResult> listener) {
@@ -64,19 +62,23 @@ public final class CountJob implements Job<CountResult> {
   /** Keeps the result so far in a store: as often as the ledger, and at once after a mismatch. */
   CountJob storingIn(ResultStore<CountResult> store) {
     output = store;
-    return onMismatch(soFar -> store.startSaving(soFar, monitor::tell));
+    return onMismatch(store::saveSoFar);
   }
 
   @Override
   public Optional<CountResult> prepare(Optional<CountResult> stored, boolean onDriver)
       throws IOException {
     // A site's restart policy must not turn a mismatch into a pass.
-    Optional<CountResult> stands =
-        stored.filter(
-            earlier ->
-                earlier.runId().equals(request.runId()) && earlier.verdict() == Verdict.MISMATCH);
-    if (stands.isEmpty() && !ledger.resume(audit)) {
-      stands = Optional.of(unfinished("an earlier attempt of this run found a wrong count"));
+    if (stored.isPresent()
+        && stored.get().runId().equals(request.runId())
+        && stored.get().verdict() == Verdict.MISMATCH) {
+      return stored.map(earlier -> earlier.error() == null ? earlier : earlier.stoppedBy(STANDS));
+    }
+    if (request.ledger() != null) {
+      ledger = new CountLedger(request.ledger(), request, recorder, audit);
+      if (ledger.mismatches().hasOneOfThisRun()) {
+        return Optional.of(unfinished(STANDS));
+      }
     }
     if (onDriver && settings.master().isLocal()) {
       // This JVM is the executor, so its JIT can work while Spark starts.
@@ -85,7 +87,7 @@ public final class CountJob implements Job<CountResult> {
         Daemons.start("warm-up", () -> kernels.warmUp(request.search().family(), () -> {}));
       }
     }
-    return stands;
+    return Optional.empty();
   }
 
   /** Estimates what the ledger has left to do. */
@@ -126,14 +128,17 @@ public final class CountJob implements Job<CountResult> {
       compareWithFormula();
       runWrongTasksAgain(cluster, dispatcher);
       return finish(null);
-    } catch (UnfinishedException | IOException | UncheckedIOException e) {
+    } catch (UnfinishedException | IOException e) {
       return finish(String.valueOf(e.getMessage()));
     }
   }
 
   private void begin(Cluster cluster, Splitter splitter)
-      throws UnfinishedException, InterruptedException, IOException {
-    saveIfDue(cluster.clock());
+      throws UnfinishedException, InterruptedException {
+    if (output != null) {
+      // It now has the application's id.
+      output.saveSoFar(soFar());
+    }
     if (splitter.hasNext()) {
       cluster.requireCores(request.minCores());
       cluster.awaitLaunches();
@@ -141,16 +146,13 @@ public final class CountJob implements Job<CountResult> {
     recorder.begin(splitter.remainingWork());
   }
 
-  /** The save goes on beside the count. A large ledger or a slow store is saved less often. */
+  /** The saves go on beside the count. A large ledger or a slow store is saved less often. */
   private void saveIfDue(Clock clock) throws IOException {
-    if (ledger.isIdle() && clock.seconds() >= saveDueAt) {
-      ledger.startSaving();
-      if (output != null && output.isIdle()) {
-        // This only throws the last failure, if there was one.
-        output.awaitSaved();
-        output.startSaving(unfinished(Result.NOT_FINISHED));
-      }
-      saveDueAt = clock.seconds() + SECONDS_BETWEEN_SAVES;
+    if (ledger != null) {
+      ledger.saveIfDue(clock, LEAST_SECONDS_BETWEEN_SAVES);
+    }
+    if (output != null && output.isDue(clock, LEAST_SECONDS_BETWEEN_SAVES)) {
+      output.saveSoFar(soFar());
     }
   }
 
@@ -160,9 +162,9 @@ public final class CountJob implements Job<CountResult> {
       Optional<Mismatch> wrong = audit.add(result);
       recorder.addPartition(result, wrong.isEmpty());
       onPartition.accept(result);
-      if (wrong.isEmpty()) {
+      if (wrong.isEmpty() && ledger != null) {
         ledger.record(result.range());
-      } else if (recorder.addMismatch(wrong.get(), result)) {
+      } else if (wrong.isPresent() && recorder.addMismatch(wrong.get(), result)) {
         storeAtOnce(wrong.get());
       }
     }
@@ -170,22 +172,29 @@ public final class CountJob implements Job<CountResult> {
 
   /** This driver may be killed at any moment, and the mismatch must outlive it. */
   private void storeAtOnce(Mismatch mismatch) {
-    ledger.note(mismatch);
-    onMismatch.accept(unfinished(Result.NOT_FINISHED));
+    if (ledger != null) {
+      ledger.mismatches().keep(mismatch);
+    }
+    onMismatch.accept(soFar());
     monitor.tell("mismatch: " + mismatch.describe());
   }
 
   private void compareWithFormula() {
-    audit.checkTiling().forEach(recorder::addMismatch);
+    List<Mismatch> wrong = audit.checkTiling();
     // A wrong total is no news once a wrong partition explains it.
-    if (!recorder.hasMismatch()) {
-      audit.checkTotal().ifPresent(recorder::addMismatch);
+    if (wrong.isEmpty() && !recorder.hasMismatch()) {
+      wrong = audit.checkTotal().stream().toList();
     }
+    wrong.forEach(recorder::addMismatch);
+    wrong.stream().findFirst().ifPresent(this::storeAtOnce);
   }
 
   /** Tells a one-off from a repeatable fault. The verdict stays, whatever the reruns show. */
   private void runWrongTasksAgain(Cluster cluster, Dispatcher dispatcher)
       throws UnfinishedException, InterruptedException {
+    dispatcher.describeAs(
+        "%s: a wrong partition again (nimsum run %s)"
+            .formatted(request.describe(), request.runId()));
     Consumer<TaskResult> onAnswer = again -> again.all().forEach(recorder::addRerun);
     for (PartitionResult wrong : recorder.worthRerunning()) {
       CountTask task =
@@ -204,7 +213,9 @@ public final class CountJob implements Job<CountResult> {
 
   private CountResult finish(@Nullable String error) {
     try {
-      ledger.save();
+      if (ledger != null) {
+        ledger.finish();
+      }
       return recorder.result(error);
     } catch (IOException e) {
       return recorder.result(String.valueOf(e.getMessage()));
@@ -217,7 +228,14 @@ public final class CountJob implements Job<CountResult> {
   }
 
   @Override
+  public CountResult soFar() {
+    return recorder.soFar();
+  }
+
+  @Override
   public void delivered() {
-    ledger.markReported();
+    if (ledger != null) {
+      ledger.mismatches().writeReceipts();
+    }
   }
 }

@@ -16,6 +16,7 @@ import dev.nimsum.spark.Incident;
 import dev.nimsum.spark.Monitor;
 import dev.nimsum.store.Header;
 import dev.nimsum.store.Json;
+import dev.nimsum.store.Result;
 import dev.nimsum.store.Verdict;
 import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
@@ -32,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * Follows a count as it runs, and writes its {@link CountResult}. The {@link Audit} has the sums.
  */
 final class CountRecorder {
+  private static final double COLD_FOR_SECONDS = 60;
+
   private final CountRequest request;
   private final Audit audit;
   private final Environment environment;
@@ -52,6 +55,11 @@ final class CountRecorder {
   private double resumedWork;
   private double handedOutWork;
   private Pace pace = Pace.UNKNOWN;
+
+  /** Leaves out each core's first task, unless that was too long for a cold start to matter. */
+  private Pace warmPace = Pace.UNKNOWN;
+
+  private long answers;
   private double seconds;
   private double stalledBefore;
   private double pausedSeconds;
@@ -139,6 +147,10 @@ final class CountRecorder {
     counted = counted.plus(result.answer().counted());
     double work = measure.work(result.range()).doubleValue();
     pace = pace.plus(work, result.cost().seconds());
+    int cores = cluster == null ? 0 : cluster.slots();
+    if (++answers > cores || result.cost().seconds() > COLD_FOR_SECONDS) {
+      warmPace = warmPace.plus(work, result.cost().seconds());
+    }
     if (right) {
       verifiedWork += work;
       verifiedSpan =
@@ -178,7 +190,7 @@ final class CountRecorder {
         Math.min(
             requireNonNull(cluster).usableSlots(),
             requireNonNullElse(request.partitions(), Integer.MAX_VALUE));
-    double rate = pace.hasSettledOn(cores) ? pace.ratePerCore() * cores : 0;
+    double rate = warmPace.hasSettledOn(cores) ? warmPace.ratePerCore() * cores : 0;
     return new Monitor.Progress(resumedWork + pace.work(), totalWork, seconds, unit(), rate);
   }
 
@@ -197,7 +209,20 @@ final class CountRecorder {
   /** Sums up. With no {@code failure} the count is whole. */
   CountResult result(@Nullable String failure) {
     takeIncidents();
-    List<ExecutorReport> executors = stats.reports(absentExecutors(failure));
+    return result(failure, stats.reports(absentExecutors(failure)));
+  }
+
+  /** Sums up a count that is under way. An executor with no answer yet is not idle, but new. */
+  CountResult soFar() {
+    takeIncidents();
+    List<ExecutorReport> executors =
+        stats.reports(List.of()).stream()
+            .filter(one -> !one.flags().contains(Problem.IDLE))
+            .toList();
+    return result(Result.NOT_FINISHED, executors);
+  }
+
+  private CountResult result(@Nullable String failure, List<ExecutorReport> executors) {
     CountResult.Totals totals =
         new CountResult.Totals(
             audit.count(), audit.expected(), partitions, counted.tested(), audit.resumed());
@@ -219,7 +244,7 @@ final class CountRecorder {
   }
 
   /** Returns what a ledger should keep of this run, once it has verified anything. */
-  Optional<RunRecord> thisRun() {
+  Optional<RunRecord> thisRun(boolean goesOn) {
     return Optional.ofNullable(verifiedSpan)
         .map(
             span ->
@@ -231,13 +256,14 @@ final class CountRecorder {
                     span.from(),
                     span.to(),
                     verifiedWork,
-                    seconds));
+                    seconds,
+                    goesOn));
   }
 
   private CountResult.History history() {
     List<RunRecord> records = new ArrayList<>(earlierRuns);
     records.sort(Comparator.comparing(RunRecord::startedAt));
-    thisRun().ifPresent(records::add);
+    thisRun(false).ifPresent(records::add);
     List<RunShare> runs = records.stream().flatMap(run -> run.shareOf(request).stream()).toList();
     return new CountResult.History(runs.stream().mapToDouble(RunShare::computeSeconds).sum(), runs);
   }

@@ -87,8 +87,12 @@ public record CountResult(
 
   @Override
   public String headline() {
-    String why = details.mismatches.isEmpty() ? status.error : details.mismatches.get(0).describe();
-    return CountText.headline(this) + (why == null ? "" : "; " + why);
+    return CountText.headline(this) + (status.error == null ? "" : "; " + status.error);
+  }
+
+  CountResult stoppedBy(String error) {
+    Status stopped = new Status(status.verdict, error, status.warnings);
+    return new CountResult(header, stopped, question, totals, timing, history, details);
   }
 
   /** Reads a stored result, and refuses one that does not bear out its own verdict. */

@@ -102,6 +102,7 @@ public final class CountText {
 
   static String headline(CountResult result) {
     BigInteger count = result.totals().count();
+    List<Mismatch> wrong = result.details().mismatches();
     String expected =
         withClosedForm(
             result.totals().expected(),
@@ -109,7 +110,9 @@ public final class CountText {
             new Family(result.question().heaps()));
     return switch (result.verdict()) {
       case VERIFIED -> expected + ", verified";
-      case MISMATCH -> "MISMATCH: counted %s, exact %s".formatted(count, expected);
+      case MISMATCH ->
+          "MISMATCH: "
+              + Figures.printable(wrong.isEmpty() ? "a count was wrong" : wrong.get(0).describe());
       case INCOMPLETE ->
           "INCOMPLETE: %s so far, with %d%% of the work done; exact %s"
               .formatted(count, percentDone(result), expected);
@@ -133,12 +136,13 @@ public final class CountText {
     if (result.question().drill() != null) {
       line("drill", "this run injected the fault '" + result.question().drill() + "' on purpose");
     }
-    for (Mismatch mismatch : result.details().mismatches()) {
-      line("wrong", mismatch.describe());
-    }
+    result.details().mismatches().stream().skip(1).forEach(next -> line("wrong", next.describe()));
     long unlisted = result.details().mismatchCount() - result.details().mismatches().size();
     if (unlisted > 0) {
       line("wrong", "and " + unlisted + " more");
+    }
+    if (result.verdict() == Verdict.MISMATCH && result.error() == null) {
+      line("counted", result.totals().count() + ", of exactly " + result.totals().expected());
     }
     line("range", "losing positions " + family + " for n in " + range);
     if (result.totals().resumed().equals(range.size())) {
@@ -172,11 +176,11 @@ public final class CountText {
 
   private void writeRuns(CountResult.History history) {
     List<RunShare> runs = Objects.requireNonNullElse(history.runs(), List.of());
-    if (runs.size() > 1) {
+    if (runs.size() > 1 || runs.stream().anyMatch(RunShare::endedAbruptly)) {
       line(
           "total",
-          "%s computing, over the %d runs that the ledger has times of"
-              .formatted(duration(history.totalComputeSeconds()), runs.size()));
+          "%s computing, over the %s that the ledger has times of"
+              .formatted(duration(history.totalComputeSeconds()), plural(runs.size(), "run")));
       int unlisted = Math.max(0, runs.size() - MOST_RUNS);
       if (unlisted > 0) {
         line("run", plural(unlisted, "earlier run") + ", which the JSON lists");
@@ -184,12 +188,13 @@ public final class CountText {
       for (RunShare run : runs.subList(unlisted, runs.size())) {
         line(
             "run",
-            "%s: %s of the work in %s, on Spark %s"
+            "%s: %s of the work in %s, on Spark %s%s"
                 .formatted(
                     run.startedAt(),
                     Figures.percent(run.share()),
                     duration(run.computeSeconds()),
-                    run.spark()));
+                    run.spark(),
+                    run.endedAbruptly() ? "; it ended abruptly" : ""));
       }
     }
   }
@@ -200,7 +205,7 @@ public final class CountText {
     if (result.question().strategy() == Strategy.PRUNE) {
       rate = metric(result.timing().matchesPerSecond()) + " matches/s, from " + rate + " tested";
     }
-    if (result.totals().partitions() > 0) {
+    if (result.totals().tested().signum() > 0) {
       line("rate", rate);
     }
     String kernels =
@@ -209,14 +214,16 @@ public final class CountText {
             .filter(Objects::nonNull)
             .distinct()
             .collect(joining(" and "));
-    line(
-        "method",
-        "%s %s, %s on %s"
-            .formatted(
-                kernels.isEmpty() ? "no" : kernels,
-                lowerCase(result.question().strategy()),
-                plural(result.totals().partitions(), "partition"),
-                plural(executors.size(), "executor")));
+    if (!kernels.isEmpty()) {
+      line(
+          "method",
+          "%s %s, %s on %s"
+              .formatted(
+                  kernels,
+                  lowerCase(result.question().strategy()),
+                  plural(result.totals().partitions(), "partition"),
+                  plural(executors.size(), "executor")));
+    }
     if (executors.stream().anyMatch(executor -> !executor.id().equals("driver"))) {
       text.append('\n').append(table(executors).toText());
     }

@@ -2,6 +2,7 @@ package dev.nimsum.count;
 
 import dev.nimsum.range.Measure;
 import dev.nimsum.range.Range;
+import dev.nimsum.store.MayBeAbsent;
 import java.math.BigInteger;
 import java.util.Optional;
 
@@ -10,6 +11,7 @@ import java.util.Optional;
  *
  * @param from the least number that it verified, and {@code to} the greatest
  * @param work how much it verified between those
+ * @param unended whether the run was still under way when it last wrote this
  */
 record RunRecord(
     int schema,
@@ -19,7 +21,8 @@ record RunRecord(
     BigInteger from,
     BigInteger to,
     double work,
-    double computeSeconds) {
+    double computeSeconds,
+    @MayBeAbsent boolean unended) {
   /**
    * Returns its part in a count. A run that also worked outside that range counts in proportion.
    */
@@ -39,6 +42,7 @@ record RunRecord(
             startedAt,
             spark,
             inside * work / request.work().doubleValue(),
-            inside * computeSeconds));
+            inside * computeSeconds,
+            unended));
   }
 }

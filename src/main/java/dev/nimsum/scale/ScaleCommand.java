@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.nimsum.base.UsageException;
 import dev.nimsum.command.ForecastOptions;
-import dev.nimsum.command.Launch;
 import dev.nimsum.command.SparkCommand;
 import dev.nimsum.command.Submission;
 import dev.nimsum.command.parse.Converters;
@@ -73,8 +72,12 @@ public final class ScaleCommand extends SparkCommand {
 
     SweepJob job = new SweepJob(runId(), request(), settings, store, terminal());
 
-    return new Launch<>(this, settings, job, store, this::show)
-        .run(() -> CountText.dryRun(List.of(job.estimate()), List.of(1), forecast.price));
+    return launch(
+        settings,
+        job,
+        store,
+        this::show,
+        () -> CountText.dryRun(List.of(job.estimate()), List.of(1), forecast.price));
   }
 
   private SweepRequest request() {

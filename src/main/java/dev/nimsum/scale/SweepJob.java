@@ -1,5 +1,6 @@
 package dev.nimsum.scale;
 
+import dev.nimsum.base.Clock;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.count.CountRequest;
 import dev.nimsum.count.Estimate;
@@ -17,7 +18,6 @@ import dev.nimsum.store.Result;
 import dev.nimsum.store.ResultStore;
 import dev.nimsum.store.Verdict;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -36,7 +36,6 @@ public final class SweepJob implements Job<Sweep> {
   /** What a ladder keeps of its budget for storing and for stopping Spark. */
   private static final double LAST_SECONDS = 2;
 
-  private static final double MOST_UNSAVED_SECONDS = 30;
   private final SweepRequest request;
   private final SparkSettings settings;
   private final ResultStore<Sweep> store;
@@ -45,7 +44,6 @@ public final class SweepJob implements Job<Sweep> {
   private Header header;
   private Environment environment;
   private List<Setting> plan = List.of();
-  private int savedTrials;
   private int warmedAt = -1;
   private double coldSeconds;
 
@@ -152,7 +150,7 @@ public final class SweepJob implements Job<Sweep> {
   public Sweep run(Cluster cluster) throws InterruptedException {
     try {
       return runTrials(cluster);
-    } catch (UnfinishedException | IOException | UncheckedIOException e) {
+    } catch (UnfinishedException | IOException e) {
       return unfinished(String.valueOf(e.getMessage()));
     }
   }
@@ -199,8 +197,7 @@ public final class SweepJob implements Job<Sweep> {
 
   private void climb(Cluster cluster, TrialRunner runner)
       throws UnfinishedException, InterruptedException, IOException {
-    Supplier<Optional<Ladder.Step>> next =
-        () -> Ladder.next(unfinished(Result.NOT_FINISHED), cluster.secondsLeft());
+    Supplier<Optional<Ladder.Step>> next = () -> Ladder.next(soFar(), cluster.secondsLeft());
     for (Optional<Ladder.Step> step = next.get(); step.isPresent(); step = next.get()) {
       Planner.Slot slot = step.get().slot();
       plan = Stream.concat(plan.stream(), Stream.of(slot.setting())).distinct().toList();
@@ -229,7 +226,7 @@ public final class SweepJob implements Job<Sweep> {
       warmUp(cluster, runner);
     }
     Trial trial = runner.run(trials.size() + 1, slot, request.rangeOf(slot.setting()), forecast);
-    keep(trial, runner);
+    keep(trial, runner, cluster.clock());
     monitor.tell(trial.describe(request));
     monitor.throwIfStopRequested();
     return trial;
@@ -245,7 +242,7 @@ public final class SweepJob implements Job<Sweep> {
       Planner.Slot slot = new Planner.Slot(new Setting(cores, 0), 0);
       Trial trial = runner.run(trials.size() + 1, slot, request.rangeHolding(work), null);
       if (trial.verdict() == Verdict.MISMATCH) {
-        keep(trial, runner);
+        keep(trial, runner, cluster.clock());
       }
       requireFinished(trial);
       firstSeconds = round == 1 ? trial.seconds() : firstSeconds;
@@ -263,7 +260,7 @@ public final class SweepJob implements Job<Sweep> {
     return Math.max(1, Math.min(cluster.slots(), settings.coreLimit()));
   }
 
-  private void keep(Trial trial, TrialRunner runner) throws IOException {
+  private void keep(Trial trial, TrialRunner runner, Clock clock) throws IOException {
     trials.add(trial);
     double slowest =
         trials.stream()
@@ -277,26 +274,16 @@ public final class SweepJob implements Job<Sweep> {
                 ? other.withTasks(List.of())
                 : other);
     environment = environment.with(environment.applicationId(), runner.machines());
-    if (trial.verdict() == Verdict.MISMATCH || isWorthSaving()) {
-      store.save(unfinished(Result.NOT_FINISHED));
-      savedTrials = trials.size();
+    if (trial.verdict() == Verdict.MISMATCH || store.isDue(clock, 0)) {
+      store.saveSoFar(soFar());
+      // A save beside the next trial would disturb its time.
+      store.await();
     }
-  }
-
-  /** A save writes every trial again, so a long sweep of short trials saves ever more seldom. */
-  private boolean isWorthSaving() {
-    List<Trial> unsaved = trials.subList(savedTrials, trials.size());
-    return unsaved.size() > savedTrials / 10
-        || unsaved.stream().mapToDouble(Trial::seconds).sum() > MOST_UNSAVED_SECONDS;
   }
 
   private void storeWith(Trial running) {
     List<Trial> all = Stream.concat(trials.stream(), Stream.of(running)).toList();
-    try {
-      store.save(result(Result.NOT_FINISHED, all));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
-    }
+    store.saveSoFar(result(Result.NOT_FINISHED, all));
   }
 
   @Override

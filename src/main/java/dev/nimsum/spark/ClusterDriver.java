@@ -1,6 +1,7 @@
 package dev.nimsum.spark;
 
 import dev.nimsum.base.Daemons;
+import dev.nimsum.base.ExitCode;
 import dev.nimsum.store.Location;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -38,9 +39,16 @@ public record ClusterDriver(SparkConf conf) {
       return Optional.of(
           setting("spark.app.submitTime").map(time -> "submitted-" + time).orElse(standaloneId()));
     }
+    // Apache's operator ends the application's id with the number of the attempt.
     return isOnKubernetes()
-        ? setting(OPERATORS_NAME).or(() -> setting("spark.app.id"))
+        ? setting(OPERATORS_NAME)
+            .or(() -> setting("spark.app.id").map(id -> id.replaceFirst("-[0-9]{1,9}$", "")))
         : Optional.empty();
+  }
+
+  /** Tells whether a cluster manager started this driver, so that nobody may be watching it. */
+  public boolean isOnACluster() {
+    return isOnYarn() || isOnStandalone() || isOnKubernetes();
   }
 
   /** Tells whether a place ends with this attempt. */
@@ -54,11 +62,17 @@ public record ClusterDriver(SparkConf conf) {
   }
 
   /**
-   * Asks the cluster manager to start no further attempt, and to count the submission as failed.
-   *
-   * @return false if it may start one all the same
+   * Only a run that is not settled gains from another attempt. After any other failure this asks
+   * the cluster manager to start none, and to count the submission as failed.
    */
-  public boolean endRestarts(String why) {
+  public void endRestartsAfter(int exitCode) {
+    if (exitCode > ExitCode.UNFINISHED && !endRestarts("nimsum ended with exit code " + exitCode)) {
+      System.err.println(
+          "nimsum: the cluster manager may restart this driver, which will do no work");
+    }
+  }
+
+  private boolean endRestarts(String why) {
     if (isOnYarn()) {
       return succeeds(() -> new Yarn(SetupInternals.hadoopSettings(conf)).failThisApplication(why));
     }
@@ -72,8 +86,10 @@ public record ClusterDriver(SparkConf conf) {
     return Daemons.askWithin("goodbye", LONGEST_GOODBYE, request).orElse(false);
   }
 
+  /** A submission through the REST server need not name its deploy mode. */
   boolean isOnStandalone() {
-    return isClusterMode() && master().isStandalone();
+    return master().isStandalone()
+        && (isClusterMode() || standaloneId().matches("driver-[0-9]{14}-[0-9]+"));
   }
 
   private boolean isOnYarn() {

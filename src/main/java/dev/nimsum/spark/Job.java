@@ -29,6 +29,11 @@ public interface Job<R extends Result> {
   /** Returns what is known so far, as a run that did not finish. */
   R unfinished(String why);
 
+  /** Returns what is known of a run that is under way. */
+  default R soFar() {
+    return unfinished(Result.NOT_FINISHED);
+  }
+
   /** Hears that the result has been both stored and shown. */
   default void delivered() {}
 }

@@ -5,16 +5,13 @@ import dev.nimsum.base.Clock;
 import dev.nimsum.base.Daemons;
 import dev.nimsum.base.ExitCode;
 import dev.nimsum.base.Interrupts;
-import dev.nimsum.base.Timer;
-import dev.nimsum.base.UsageException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.DoublePredicate;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.LongAccumulator;
 import scala.reflect.ClassTag;
@@ -22,11 +19,8 @@ import scala.runtime.BoxedUnit;
 
 /** A real Spark context, ours or borrowed. */
 public final class LiveSpark implements Spark {
-  private static final Duration WORTH_TELLING = Duration.ofSeconds(10);
+  private static final double WORTH_TELLING_SECONDS = 10;
   private static final Duration LONGEST_STOP = Duration.ofSeconds(20);
-
-  private static final String OPENS =
-      "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED";
 
   private final JavaSparkContext context;
   private final boolean borrowed;
@@ -74,33 +68,36 @@ public final class LiveSpark implements Spark {
     if (settings.master().isStandalone()) {
       LaunchLog.follow(executors);
     }
-    // On its own thread, because the constructor blocks for as long as YARN keeps us queued.
-    FutureTask<JavaSparkContext> starting =
-        new FutureTask<>(() -> new JavaSparkContext(settings.toConf()));
-    Daemons.start("context-start", starting);
-    for (Timer timer = Timer.start(); !timer.isPast(limit); ) {
-      try {
-        return new LiveSpark(
-            starting.get(20, TimeUnit.MILLISECONDS), false, clock.ticking(), executors);
-      } catch (TimeoutException stillStarting) {
-        monitor.throwIfStopRequested();
-        if (!settings.master().isLocal() && timer.isPast(WORTH_TELLING)) {
-          monitor.tell(
-              "waiting up to %d s for %s to answer"
-                  .formatted(limit.toSeconds(), settings.master()));
-        }
-      } catch (ExecutionException e) {
-        monitor.suggest(Monitor.Remedy.READ_SPARKS_LOG);
-        String cause =
-            settings.master().isStandalone() ? " (" + likelyCause(settings.master()) + ")" : "";
-        throw UnfinishedException.causedBy(
-            "Spark did not start on " + settings.master() + cause, e);
-      }
+    JavaSparkContext context = startContext(settings, limit.toSeconds(), monitor);
+    return new LiveSpark(context, false, clock.ticking(), executors);
+  }
+
+  /** The constructor blocks for as long as YARN keeps the application queued. */
+  private static JavaSparkContext startContext(SparkSettings settings, long limit, Monitor monitor)
+      throws UnfinishedException, InterruptedException {
+    Master master = settings.master();
+    DoublePredicate goesOn =
+        seconds -> {
+          if (!master.isLocal() && seconds >= WORTH_TELLING_SECONDS) {
+            monitor.tell("waiting up to %d s for %s to answer".formatted(limit, master));
+          }
+          return seconds < limit && !monitor.stopRequested();
+        };
+    try {
+      return Clock.SYSTEM.callWhile(
+          "context-start", goesOn, () -> new JavaSparkContext(settings.toConf()));
+    } catch (TimeoutException e) {
+      monitor.throwIfStopRequested();
+      monitor.suggest(Monitor.Remedy.WAIT_LONGER);
+      throw new UnfinishedException(
+          "%s did not accept the application within %d s; %s"
+              .formatted(master, limit, likelyCause(master)));
+    } catch (ExecutionException e) {
+      monitor.suggest(Monitor.Remedy.READ_SPARKS_LOG);
+      boolean asksTheMaster = master.isStandalone() && !(e.getCause() instanceof LinkageError);
+      String cause = asksTheMaster ? " (" + likelyCause(master) + ")" : "";
+      throw UnfinishedException.causedBy("Spark did not start on " + master + cause, e);
     }
-    monitor.suggest(Monitor.Remedy.WAIT_LONGER);
-    throw new UnfinishedException(
-        "%s did not accept the application within %d s; %s"
-            .formatted(settings.master(), limit.toSeconds(), likelyCause(settings.master())));
   }
 
   /** A standalone master says nothing to a client whose messages it cannot decode. */
@@ -112,16 +109,6 @@ public final class LiveSpark implements Spark {
         ? "it is up, so it most likely runs another version of Spark than this side's "
             + SparkSettings.sparkVersion()
         : "nothing listens there";
-  }
-
-  /** Spark 3.5 forgets to open them for a driver that a standalone worker starts. */
-  public static void requireOpenModules() {
-    if (!Object.class.getModule().isExported("sun.nio.ch", JavaSparkContext.class.getModule())) {
-      throw new UsageException(
-          "Spark cannot start in this JVM; give spark-submit --driver-java-options '"
-              + OPENS
-              + "'");
-    }
   }
 
   /**

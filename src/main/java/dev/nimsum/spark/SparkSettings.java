@@ -260,12 +260,11 @@ public final class SparkSettings {
   }
 
   /** Resolves a URI as Spark would, with the {@code spark.hadoop.*} settings applied. */
-  public Location locate(String uri) {
-    return locate(uri, StoreWait.DEFAULT);
+  public Location locate(String uri) throws IOException {
+    return locate(uri, StoreWait.byDefault());
   }
 
-  public Location locate(String uri, StoreWait wait) {
-
+  public Location locate(String uri, StoreWait wait) throws IOException {
     return Location.of(
         withHome(uri, conf.get(HOME, home())),
         hadoopSettings(),

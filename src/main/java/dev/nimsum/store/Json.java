@@ -74,6 +74,10 @@ public final class Json {
     }
   }
 
+  static ObjectNode treeOf(Object value) {
+    return WRITER.valueToTree(value);
+  }
+
   /** Writes a value as one line, without its end. */
   public static String line(Object value) {
     return WRITER.valueToTree(value).toString();

@@ -1,20 +1,22 @@
 package dev.nimsum.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.nimsum.base.UsageException;
 import dev.nimsum.range.Range;
 import dev.nimsum.range.RangeSet;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import org.apache.commons.lang3.function.FailableRunnable;
 
 /**
  * A folder that records which ranges of a job are verified.
@@ -27,10 +29,7 @@ public final class Ledger {
 
   private static final int COPIES = 2;
   private static final String SNAPSHOT_NAME = "ranges-[0-9a-f-]{36}-[0-9]+\\.ledger";
-  private static final String NOTE_NAME = "mismatch-[0-9a-f-]{36}\\.json";
-
-  private static final String REPORTED_NAME = "reported-[0-9a-f-]{36}\\.json";
-  private static final String RUN_NAME = "run-[0-9a-f-]{36}\\.json";
+  private static final String RECORD_NAME = "(mismatch|reported|run)-[0-9a-f-]{36}\\.json";
   private static final String RECOUNTED = "; what only it recorded is computed again";
 
   private final Location folder;
@@ -39,10 +38,9 @@ public final class Ledger {
   private final String writer = UUID.randomUUID().toString();
   private final RangeSet verified = new RangeSet();
   private final List<String> warnings = new ArrayList<>();
+  private final List<String> unreadable = new ArrayList<>();
   private final Deque<Location> snapshots = new ArrayDeque<>();
-  private final List<Location> notes = new ArrayList<>();
   private long saves;
-
   private boolean unsaved;
 
   private Ledger(Location folder, String job, Function<Range, BigInteger> exactCount) {
@@ -76,47 +74,45 @@ public final class Ledger {
     }
     List<String> names = folder.list();
     if (!names.isEmpty()
-        && names.stream()
-            .noneMatch(
-                name ->
-                    name.matches(
-                        String.join("|", SNAPSHOT_NAME, NOTE_NAME, REPORTED_NAME, RUN_NAME)))) {
+        && names.stream().noneMatch(name -> name.matches(SNAPSHOT_NAME + "|" + RECORD_NAME))) {
       throw new UsageException("it holds unrelated files, such as " + names.get(0));
     }
-    names.stream().filter(name -> name.matches(NOTE_NAME)).map(folder::resolve).forEach(notes::add);
     Set<String> seen = new HashSet<>();
     Set<String> soundLines = new HashSet<>();
     for (boolean replaced = true; replaced; ) {
       replaced = false;
-      for (String name : folder.list()) {
-        if (name.matches(SNAPSHOT_NAME) && seen.add(name)) {
-          replaced |= !load(folder.resolve(name), soundLines);
-        }
+      for (Location file : folder.find(SNAPSHOT_NAME)) {
+        replaced |= seen.add(file.name()) && !load(file, soundLines);
       }
     }
+    if (snapshots.isEmpty() && !unreadable.isEmpty()) {
+      throw new IOException(unreadable.get(0) + "; to count anew, delete the ledger's snapshots");
+    }
+    // They stay, since they may hold more than the others.
+    unreadable.forEach(cause -> warnings.add(cause + RECOUNTED));
   }
 
   /** Returns false if another driver has just replaced the file. */
   private boolean load(Location file, Set<String> soundLines) throws IOException {
-    Snapshot snapshot;
+    Optional<String> text;
     try {
-      snapshot = Snapshot.read(file.read(), job, soundLines);
-    } catch (StoreWait.NoAnswer outage) {
-      throw outage;
-    } catch (IOException e) {
-      if (!file.exists()) {
-        return false;
+      text = file.read();
+    } catch (IOException | UsageException e) {
+      if (e instanceof StoreFailure outage && outage.isSilence()) {
+        throw outage;
       }
-      // It stays, since it may hold more than the others.
-      warnings.add(file + " cannot be read (" + e.getMessage() + ")" + RECOUNTED);
+      unreadable.add(file + " cannot be read (" + StoreFailure.reasonOf(e) + ")");
       return true;
     }
-    snapshot.ranges().forEach(verified::add);
-    if (snapshot.damage() != null) {
-      warnings.add(file + ": " + snapshot.damage() + RECOUNTED);
+    if (text.isPresent()) {
+      Snapshot snapshot = Snapshot.read(text.get(), job, soundLines);
+      snapshot.ranges().forEach(verified::add);
+      if (snapshot.damage() != null) {
+        warnings.add(file + ": " + snapshot.damage() + RECOUNTED);
+      }
+      snapshots.add(file);
     }
-    snapshots.add(file);
-    return true;
+    return text.isPresent();
   }
 
   /** Returns the damage that was found on reading. */
@@ -137,7 +133,7 @@ public final class Ledger {
   /**
    * Returns the write that saves what is verified now. Such writes must take turns, on any thread.
    */
-  public WriteQueue.Write snapshot() {
+  public FailableRunnable<IOException> snapshot() {
     if (!unsaved) {
       return () -> {};
     }
@@ -147,6 +143,10 @@ public final class Ledger {
   }
 
   private void save(String text) throws IOException {
+    if (saves == 0) {
+      // Another driver may be at work on a younger one.
+      folder.deleteTemporariesBefore(Instant.now().minus(Duration.ofHours(1)));
+    }
     do {
       Location file = nextSnapshot();
       file.write(text);
@@ -159,45 +159,5 @@ public final class Ledger {
 
   private Location nextSnapshot() {
     return folder.resolve("ranges-" + writer + "-" + saves + ".ledger");
-  }
-
-  /** Keeps a text about this run, in the place of its last. */
-  public void describeRun(String text) throws IOException {
-    folder.resolve("run-" + writer + ".json").write(text);
-  }
-
-  /** Returns the files in which runs have described themselves. */
-  public List<Location> runs() throws IOException {
-    return folder.namesMatching(RUN_NAME).stream().map(folder::resolve).toList();
-  }
-
-  /** Keeps the text of a mismatch until {@link #markReported}, in case this driver dies first. */
-  public void note(String text) throws IOException {
-    Location file = folder.resolve("mismatch-" + UUID.randomUUID() + ".json");
-    file.write(text);
-    notes.add(file);
-  }
-
-  /** Returns the files of the mismatches that no finished run has reported. */
-  public List<Location> notes() {
-    return List.copyOf(notes);
-  }
-
-  /**
-   * Files the notes under the run that has delivered them. They bind no other run from now on, but
-   * a restart of that one still finds them.
-   */
-  public void markReported(String runId) throws IOException {
-    if (!notes.isEmpty()) {
-      reportOf(runId).write(notes.get(0).read());
-    }
-    notes.forEach(Location::deleteQuietly);
-    notes.clear();
-    folder.deleteStaleTemporaries();
-  }
-
-  /** Returns the file that holds a run's first mismatch, once it has delivered any. */
-  public Location reportOf(String runId) {
-    return folder.resolve("reported-" + UUID.nameUUIDFromBytes(runId.getBytes(UTF_8)) + ".json");
   }
 }

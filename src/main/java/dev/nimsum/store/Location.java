@@ -7,30 +7,33 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
-import java.net.SocketException;
 import java.nio.file.Files;
-import java.time.Duration;
-import java.util.Arrays;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.function.FailableBooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.PathIOException;
+import org.jspecify.annotations.Nullable;
 
-/** A file or folder on any Hadoop file system. A file is only ever written whole. */
+/**
+ * A file or folder on any Hadoop file system. A file is only ever written whole. What is absent is
+ * an answer; what cannot be read is a {@link StoreFailure}.
+ */
 public final class Location {
   private static final int MAX_BYTES = 256 << 20;
+  private static final int MOST_READS = 3;
 
   /** Hidden files, and what file systems, desktops and storage boxes put in a folder unasked. */
   private static final Pattern LITTER =
@@ -40,7 +43,7 @@ public final class Location {
 
   private final FileSystem fs;
   private final Path path;
-  private final StoreWait wait;
+  final StoreWait wait;
 
   private Location(FileSystem fs, Path path, StoreWait wait) {
     this.wait = wait;
@@ -48,21 +51,11 @@ public final class Location {
     this.path = path;
   }
 
-  public static Location of(String uri, Configuration conf, String workingDirectory) {
-    return of(uri, conf, workingDirectory, StoreWait.DEFAULT);
-  }
-
   /** Resolves a URI or path. A relative local path starts at {@code workingDirectory}. */
-  public static Location of(
-      String uri, Configuration conf, String workingDirectory, StoreWait wait) {
+  public static Location of(String uri, Configuration conf, String workingDirectory, StoreWait wait)
+      throws IOException {
     FileNames.requireUsable(uri);
-    try {
-      return wait.call(uri, () -> resolve(uri, conf, workingDirectory, wait));
-    } catch (StoreWait.NoAnswer e) {
-      throw new UncheckedIOException(e.getMessage(), e);
-    } catch (IOException | RuntimeException e) {
-      throw new UsageException("cannot use " + uri + ": " + e.getMessage(), e);
-    }
+    return wait.call("use " + uri, uri, () -> resolve(uri, conf, workingDirectory, wait));
   }
 
   private static Location resolve(
@@ -70,26 +63,18 @@ public final class Location {
     // Hadoop would take the colon in a plain name, such as a time of day, for a scheme.
     Path path = uri.matches("[a-zA-Z][\\w+.-]*:/.*") ? new Path(uri) : new Path(null, null, uri);
     FileSystem fs = path.getFileSystem(conf);
-    if (fs instanceof LocalFileSystem local) {
-      // The raw one leaves no .crc files. The canonical path writes through a symbolic link.
+    if (fs.getUri().getScheme().equals("file")) {
+      // The canonical path writes through a symbolic link.
       String file = new Path(new Path(workingDirectory), path).toUri().getPath();
-      return new Location(
-          local.getRaw(), new Path(java.nio.file.Path.of(file).toFile().getCanonicalPath()), wait);
+      Path canonical = new Path(java.nio.file.Path.of(file).toFile().getCanonicalPath());
+      return new Location(new LocalFiles(conf), canonical, wait);
     }
     return new Location(fs, fs.makeQualified(path), wait);
   }
 
-  /** Makes a call to this store, and gives it up if no answer comes in time. */
-  <T> T bounded(StoreWait.Call<T> call) throws IOException {
-    return wait.call(parent(), call);
-  }
-
-  private void change(WriteQueue.Write write) throws IOException {
-    bounded(
-        () -> {
-          write.run();
-          return true;
-        });
+  /** Makes a call to this store. {@code verb} says what it does with this place. */
+  <T> T call(String verb, Callable<T> call) throws IOException {
+    return wait.call(verb + " " + this, parent().toString(), call);
   }
 
   public Location resolve(String name) {
@@ -100,52 +85,69 @@ public final class Location {
     return path.getName();
   }
 
-  public boolean exists() throws IOException {
-    return bounded(
-        () ->
-            fs.exists(path)
-                || (!path.isRoot() && (fs.exists(replacement().aside()) || fs.exists(path))));
-  }
-
-  private Replacement replacement() {
-    return new Replacement(fs, path);
-  }
-
-  public boolean isFolder() throws IOException {
-    try {
-      return bounded(() -> fs.getFileStatus(path).isDirectory());
-    } catch (FileNotFoundException absent) {
-      return false;
-    }
-  }
-
-  /** Returns the sorted names in this folder, litter aside; none if it does not exist. */
-  public List<String> list() throws IOException {
-    return namesMatching("(?s).*").stream()
-        .filter(name -> !LITTER.matcher(name).matches())
-        .toList();
-  }
-
-  List<String> namesMatching(String pattern) throws IOException {
-    if (!exists()) {
-      return List.of();
-    }
-    return Arrays.stream(bounded(() -> fs.listStatus(path)))
-        .map(file -> file.getPath().getName())
-        .filter(name -> name.matches(pattern))
-        .sorted()
-        .toList();
-  }
-
   /** Returns the folder that this is in. The root is its own. */
   Location parent() {
     return path.isRoot() ? this : new Location(fs, path.getParent(), wait);
   }
 
+  Replacement replacement() {
+    return new Replacement(fs, path);
+  }
+
   public Optional<java.nio.file.Path> localPath() {
-    return fs instanceof RawLocalFileSystem local
-        ? Optional.of(local.pathToFile(path).toPath())
-        : Optional.empty();
+    return fs instanceof LocalFiles files ? Optional.of(files.local(path)) : Optional.empty();
+  }
+
+  public boolean exists() throws IOException {
+    return status().isPresent();
+  }
+
+  public boolean isFolder() throws IOException {
+    return status().filter(FileStatus::isDirectory).isPresent();
+  }
+
+  Optional<FileStatus> status() throws IOException {
+    return call("read", this::statusNow);
+  }
+
+  private Optional<FileStatus> statusNow() throws IOException {
+    for (Path place : path.isRoot() ? List.of(path) : replacement().places()) {
+      try {
+        return Optional.of(fs.getFileStatus(place));
+      } catch (FileNotFoundException ignored) {
+        // It may be in the next place.
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the sorted names in this folder, litter aside; none if it does not exist. */
+  public List<String> list() throws IOException {
+    return names().stream().filter(name -> !LITTER.matcher(name).matches()).toList();
+  }
+
+  /** Returns what this folder has under names that match. */
+  public List<Location> find(String pattern) throws IOException {
+    return names().stream()
+        .filter(Pattern.compile(pattern).asMatchPredicate())
+        .map(this::resolve)
+        .toList();
+  }
+
+  private List<String> names() throws IOException {
+    return wait.call(
+        "list " + this,
+        toString(),
+        () -> {
+          try (Stream<String> names =
+              fs instanceof LocalFiles files
+                  ? Files.list(files.local(path)).map(file -> file.getFileName().toString())
+                  : Stream.of(fs.listStatus(path)).map(file -> file.getPath().getName())) {
+            return names.sorted().toList();
+          } catch (FileNotFoundException | NoSuchFileException absent) {
+            return List.of();
+          }
+        });
   }
 
   /**
@@ -156,30 +158,44 @@ public final class Location {
     if (local.isEmpty()) {
       return "";
     }
-    return exists() ? bounded(() -> Files.getFileStore(local.get()).type()) : parent().mountType();
+    return exists()
+        ? call("read", () -> Files.getFileStore(local.get()).type())
+        : parent().mountType();
   }
 
-  public String read() throws IOException {
-    return bounded(this::readFromEitherPlace);
+  /** Returns the file's text, or nothing if it is absent. */
+  public Optional<String> read() throws IOException {
+    return call("read", () -> readNow(MOST_READS));
   }
 
-  private String readFromEitherPlace() throws IOException {
-    requireOrdinaryFile();
-    // While a file is being replaced it may be aside, and by the time we look there, back.
-    for (Path place : List.of(path, replacement().aside())) {
-      try {
-        return readFrom(place);
-      } catch (FileNotFoundException ignored) {
-        // The last try tells.
+  private Optional<String> readNow(int tries) throws IOException {
+    Optional<FileStatus> status = ordinaryFile();
+    if (status.isEmpty()) {
+      return Optional.empty();
+    }
+    try (InputStream file = fs.open(status.get().getPath())) {
+      return Optional.of(decode(file));
+    } catch (FileNotFoundException | PathIOException replacedMeanwhile) {
+      // S3A fails the read of an object that is replaced, and does not try again.
+      if (tries == 1) {
+        throw replacedMeanwhile;
       }
+      return readNow(tries - 1);
     }
-    return readFrom(path);
   }
 
-  private String readFrom(Path place) throws IOException {
-    try (InputStream file = fs.open(place)) {
-      return decode(file);
+  /** A rename would replace a device, such as /dev/null, and a pipe would block a read. */
+  private Optional<FileStatus> ordinaryFile() throws IOException {
+    Optional<FileStatus> status = statusNow();
+    if (status.isPresent() && (status.get().isDirectory() || isSpecial())) {
+      throw new UsageException(this + " is not an ordinary file");
     }
+    return status;
+  }
+
+  private boolean isSpecial() throws IOException {
+    return fs instanceof LocalFiles files
+        && Files.readAttributes(files.local(path), BasicFileAttributes.class).isOther();
   }
 
   /** Reads text in UTF-8, or in the UTF-16 that a Windows shell's redirection writes. */
@@ -190,122 +206,78 @@ public final class Location {
             file, ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE);
     byte[] bytes = in.readNBytes(MAX_BYTES + 1);
     if (bytes.length > MAX_BYTES) {
-      throw new IOException("it is larger than " + (MAX_BYTES >> 20) + " MB");
+      throw new UsageException("a file is larger than " + (MAX_BYTES >> 20) + " MB");
     }
     return new String(bytes, in.hasBOM() ? in.getBOMCharsetName() : UTF_8.name());
   }
 
   /** Replaces the file. A reader sees the old text or the new; a failure leaves the old. */
   public void write(String text) throws IOException {
+    writeWhile(null, text);
+  }
+
+  /** Writes only if another file is still there at the last moment, and tells whether it was. */
+  boolean writeWhile(@Nullable Location other, String text) throws IOException {
+    // A write that was given up must not wake later, and replace a newer one.
+    AtomicBoolean isAwaited = new AtomicBoolean(true);
+    FailableBooleanSupplier<IOException> isWanted =
+        () -> (other == null || fs.exists(other.path)) && isAwaited.get();
     try {
-      change(() -> replacement().write(text.getBytes(UTF_8)));
-    } catch (IOException e) {
-      throw new IOException(cannotWrite(e), e);
+      return call("write", () -> replacement().write(text.getBytes(UTF_8), isWanted));
+    } finally {
+      isAwaited.set(false);
     }
   }
 
-  /**
-   * Tries a write as near to this file as there is a folder, and leaves nothing behind.
-   *
-   * @throws UsageException if the place is unfit
-   * @throws IOException if the store cannot be reached
-   */
+  /** Tries a write as near to this file as there is a folder, and leaves nothing behind. */
   public void requireWritable() throws IOException {
-    try {
-      change(this::tryAWrite);
-    } catch (IOException e) {
-      String message = cannotWrite(e);
-      if (Stream.of(SocketException.class, InterruptedIOException.class, FSError.class)
-          .anyMatch(outage -> ExceptionUtils.indexOfType(e, outage) >= 0)) {
-        throw new IOException(message, e);
-      }
-      throw new UsageException(message, e);
-    }
+    call("write", this::tryAWrite);
   }
 
-  private void tryAWrite() throws IOException {
-    requireOrdinaryFile();
-    requireNoOwnLog();
+  private boolean tryAWrite() throws IOException {
+    if (ordinaryFile().filter(file -> file.getLen() > 0).isPresent()) {
+      requireNoOwnLog();
+    }
     Path near = path;
-    while (!replacement().isUpload() && !near.isRoot() && !fs.exists(near.getParent())) {
+    while (!replacement().isUpload() && !fs.exists(near.getParent())) {
       near = near.getParent();
     }
-    Location probe = new Location(fs, new Replacement(fs, near).temporary(), wait);
+    // Its name is no temporary of this file's, or a driver that takes over could delete it.
+    Replacement probe = new Replacement(fs, new Replacement(fs, near.suffix("?")).temporary());
     try {
       // Twice, since replacing a file takes more than creating one.
-      probe.replacement().write(new byte[1]);
-      probe.replacement().write(new byte[1]);
+      probe.write(new byte[1], () -> true);
+      return probe.write(new byte[1], () -> true);
     } finally {
-      probe.deleteQuietly();
-    }
-  }
-
-  /** Deletes this file or empty folder if it can. For files whose staying does no harm. */
-  public void deleteQuietly() {
-    try {
-      bounded(() -> fs.delete(path, false));
-    } catch (IOException ignored) {
-      // The next run tries again.
-    }
-  }
-
-  /** Deletes what killed writers left in this folder, once no live one can still be at it. */
-  void deleteStaleTemporaries() {
-    deleteTemporariesBefore(System.currentTimeMillis() - Duration.ofHours(1).toMillis());
-  }
-
-  void deleteTemporariesBefore(long millis) {
-    try {
-      for (FileStatus file :
-          bounded(
-              () -> fs.listStatus(path, found -> found.getName().matches(Replacement.TEMPORARY)))) {
-        if (file.getModificationTime() < millis) {
-          resolve(file.getPath().getName()).deleteQuietly();
-        }
-      }
-    } catch (IOException ignored) {
-      // The next run tries again.
-    }
-  }
-
-  private void requireOrdinaryFile() throws IOException {
-    // A rename would replace a device, such as /dev/null, and a pipe would block a read.
-    boolean special =
-        fs instanceof RawLocalFileSystem local
-            && fs.exists(path)
-            && !local.pathToFile(path).isFile();
-    if (special || isFolder()) {
-      throw new IOException("it is not an ordinary file");
+      probe.deleteQuietly(probe.target());
     }
   }
 
   private void requireNoOwnLog() throws IOException {
-    if (fs instanceof RawLocalFileSystem local && local.pathToFile(path).length() > 0) {
-      for (String stream : List.of("/dev/stdout", "/dev/stderr")) {
-        if (new File(stream).getCanonicalFile().equals(local.pathToFile(path))) {
-          throw new IOException("this process's " + stream + " goes there");
-        }
+    for (String stream : List.of("/dev/stdout", "/dev/stderr")) {
+      if (localPath().equals(Optional.of(new File(stream).getCanonicalFile().toPath()))) {
+        throw new UsageException(
+            "cannot write " + this + ": this process's " + stream + " goes there");
       }
     }
   }
 
-  String cannotWrite(Throwable failure) {
-    String reason = reason(failure);
-    boolean full = reason.matches("(?i).*(no space|quota).*");
-    return "cannot write "
-        + this
-        + ": "
-        + reason
-        + (full ? "; make room there, or choose another place" : "");
+  void delete() throws IOException {
+    call("delete", () -> fs.delete(path, false));
   }
 
-  private static String reason(Throwable failure) {
-    String message = String.valueOf(ExceptionUtils.getRootCause(failure).getMessage());
-    return message
-        .lines()
-        .findFirst()
-        .orElse("")
-        .replaceFirst("\\S*" + Replacement.TEMPORARY + " ?", "");
+  /** Deletes this file or empty folder if it can at once. For files whose staying does no harm. */
+  void deleteQuietly() throws IOException {
+    call("delete", () -> replacement().deleteQuietly(path));
+  }
+
+  /** Deletes what killed writers left in this folder. */
+  void deleteTemporariesBefore(Instant time) throws IOException {
+    for (Location file : find(Replacement.TEMPORARY)) {
+      if (file.status().filter(is -> is.getModificationTime() < time.toEpochMilli()).isPresent()) {
+        file.deleteQuietly();
+      }
+    }
   }
 
   @Override

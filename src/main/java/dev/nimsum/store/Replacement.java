@@ -1,9 +1,11 @@
 package dev.nimsum.store;
 
 import java.io.IOException;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.UUID;
+import org.apache.commons.lang3.function.FailableBooleanSupplier;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
@@ -20,25 +22,42 @@ record Replacement(FileSystem fs, Path target) {
     return fs.getUri().getScheme().matches("s3[an]?|gs|oss|cosn?|obs");
   }
 
+  private boolean isHdfs() {
+    return fs.getUri().getScheme().endsWith("hdfs");
+  }
+
+  /** Returns where to look for the file. One that is moved aside may be back by the second look. */
+  List<Path> places() {
+    return isUpload() || isHdfs() || fs instanceof LocalFiles
+        ? List.of(target)
+        : List.of(target, aside(), target);
+  }
+
   /** Where the old file is for a moment, on a store that cannot rename over it. */
-  Path aside() {
+  private Path aside() {
     return sibling(".nimsum-" + target.getName() + ".old");
   }
 
+  /** Starts the names of the hidden files that belong to this one, however long its own is. */
+  String hiddenPrefix() {
+    return ".nimsum-" + HexFormat.of().toHexDigits(target.getName().hashCode()) + "-";
+  }
+
   Path temporary() {
-    return sibling(".nimsum-" + UUID.randomUUID() + ".tmp");
+    return sibling(hiddenPrefix() + UUID.randomUUID() + ".tmp");
   }
 
   private Path sibling(String name) {
     return new Path(target.getParent(), new Path(null, null, name));
   }
 
-  void write(byte[] bytes) throws IOException {
+  /** Asks {@code isWanted} just before the new text would show, and returns its answer. */
+  boolean write(byte[] bytes, FailableBooleanSupplier<IOException> isWanted) throws IOException {
     if (isUpload()) {
-      upload(bytes);
-      return;
+      return upload(bytes, isWanted);
     }
     Path temporary = temporary();
+    boolean isMoved = false;
     try {
       try (FSDataOutputStream out = fs.create(temporary, false)) {
         if (fs.exists(target)) {
@@ -49,20 +68,28 @@ record Replacement(FileSystem fs, Path target) {
           out.hsync();
         }
       }
-      StoreWait.requireAwaited();
-      moveIntoPlace(temporary);
-    } catch (IOException | FSError e) {
-      deleteQuietly(temporary);
-      throw e;
+      if (isWanted.getAsBoolean()) {
+        moveIntoPlace(temporary);
+        isMoved = true;
+      }
+      return isMoved;
+    } finally {
+      if (!isMoved) {
+        deleteQuietly(temporary);
+      }
     }
   }
 
-  private void upload(byte[] bytes) throws IOException {
+  private boolean upload(byte[] bytes, FailableBooleanSupplier<IOException> isWanted)
+      throws IOException {
     FSDataOutputStream out = fs.create(target, true);
     // Not closed if the write fails, since closing is what publishes it.
     out.write(bytes);
-    StoreWait.requireAwaited();
-    out.close();
+    boolean publishes = isWanted.getAsBoolean();
+    if (publishes) {
+      out.close();
+    }
+    return publishes;
   }
 
   /** Takes over the mode of the file that this one will replace, and if allowed its owner. */
@@ -77,9 +104,9 @@ record Replacement(FileSystem fs, Path target) {
   }
 
   private void moveIntoPlace(Path file) throws IOException {
-    if (fs.getUri().getScheme().endsWith("hdfs")) {
+    if (isHdfs()) {
       FileUtil.rename(fs, file, target, Options.Rename.OVERWRITE);
-    } else if (fs.getUri().getScheme().equals("file") || !fs.exists(target)) {
+    } else if (fs instanceof LocalFiles || !fs.exists(target)) {
       rename(file, target);
     } else {
       fs.delete(aside(), false);
@@ -101,11 +128,11 @@ record Replacement(FileSystem fs, Path target) {
     }
   }
 
-  private void deleteQuietly(Path file) {
+  boolean deleteQuietly(Path file) {
     try {
-      fs.delete(file, false);
-    } catch (IOException ignored) {
-      // The next run tries again.
+      return fs.delete(file, false);
+    } catch (IOException | RuntimeException theNextRunTriesAgain) {
+      return false;
     }
   }
 }

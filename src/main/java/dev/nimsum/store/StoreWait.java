@@ -1,18 +1,13 @@
 package dev.nimsum.store;
 
-import dev.nimsum.base.AwakeClock;
 import dev.nimsum.base.Clock;
-import dev.nimsum.base.Daemons;
-import dev.nimsum.base.Timer;
-import java.io.IOException;
-import java.io.InterruptedIOException;
+import dev.nimsum.base.UsageException;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -20,87 +15,118 @@ import org.apache.hadoop.fs.FSError;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a store may take to answer. A mount can block a call for ever, and no interrupt ends
- * that, so each call runs on a thread that can be left behind.
- *
- * @param tell hears of a store that is slow
+ * Makes every call to a store, and waits out its errors as it does its silence. Only before a run
+ * has begun is an error final: a permanent one always, and any other for someone at a terminal.
  */
-public record StoreWait(Duration limit, BooleanSupplier stopRequested, Consumer<String> tell) {
-  public static final StoreWait DEFAULT =
-      new StoreWait(Duration.ofMinutes(2), () -> false, message -> {});
+public final class StoreWait {
+  public static final Duration DEFAULT_LIMIT = Duration.ofMinutes(2);
 
-  private static final Duration WORTH_TELLING = Duration.ofSeconds(10);
+  private static final double WORTH_TELLING_SECONDS = 10;
+  private static final double SECONDS_BETWEEN_TRIES = 1;
 
   /** A run that is asked to stop still saves, but does not wait long for that. */
-  private static final Duration AFTER_A_STOP = Duration.ofSeconds(10);
+  private static final double SECONDS_AFTER_A_STOP = 10;
 
-  /** On the thread of a call, whether it has been given up. Hadoop may swallow an interrupt. */
-  private static final ThreadLocal<@Nullable AtomicBoolean> GIVEN_UP = new ThreadLocal<>();
+  private final long limitSeconds;
+  private final Clock clock;
+  private final BooleanSupplier stopRequested;
+  final Consumer<String> say;
+  final boolean unattended;
+  private final Set<String> troubledPlaces = ConcurrentHashMap.newKeySet();
+  private volatile boolean hasBegun;
 
-  /** One call to a store. */
-  interface Call<T> {
-    T run() throws IOException;
+  /** {@code unattended} is for a driver that a cluster manager started. */
+  public StoreWait(
+      Duration limit,
+      boolean unattended,
+      Clock clock,
+      BooleanSupplier stopRequested,
+      Consumer<String> say) {
+    limitSeconds = limit.toSeconds();
+    this.unattended = unattended;
+    this.clock = clock;
+    this.stopRequested = stopRequested;
+    this.say = say;
   }
 
-  /** The store did not answer in time. */
-  static final class NoAnswer extends InterruptedIOException {
-    NoAnswer(String message) {
-      super(message);
-    }
+  public static StoreWait byDefault() {
+    return new StoreWait(DEFAULT_LIMIT, false, Clock.SYSTEM, () -> false, message -> {});
   }
 
-  /** Returns the call's answer. Whatever goes wrong with the store is an IOException. */
-  <T> T call(Object place, Call<T> call) throws IOException {
-    if (GIVEN_UP.get() != null) {
-      return call.run();
-    }
-    AtomicBoolean givenUp = new AtomicBoolean();
-    FutureTask<T> answer =
-        new FutureTask<>(
-            () -> {
-              GIVEN_UP.set(givenUp);
-              return call.run();
-            });
-    Daemons.start("store-call", answer);
+  /** From now on there is work to lose, so every error is waited out. */
+  public void runHasBegun() {
+    hasBegun = true;
+  }
+
+  /** Returns the answer of a call that can be repeated. {@code what} follows "cannot". */
+  <T> T call(String what, String place, Callable<T> call) throws StoreFailure {
+    Tries<T> tries = new Tries<>(what, place, call);
     try {
-      return await(place, answer);
+      return clock.callWhile("store", tries::areWorthWaitingFor, tries::untilOneWorks);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new NoAnswer("interrupted while waiting for " + place);
+      throw new StoreFailure("interrupted while waiting for " + place, e);
+    } catch (TimeoutException silence) {
+      throw tries.failure == null
+          ? new StoreFailure(place + " gave no answer in " + tries.waited + " s", silence)
+          : tries.failure;
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof FSError local) {
-        throw new IOException(ExceptionUtils.getRootCause(local).getMessage(), local);
-      }
       return ExceptionUtils.rethrow(e.getCause());
-    } finally {
-      givenUp.set(true);
-      answer.cancel(true);
     }
   }
 
-  private <T> T await(Object place, Future<T> answer)
-      throws InterruptedException, ExecutionException, NoAnswer {
-    // A driver that was paused must not take its own pause for the store's.
-    Timer timer = new AwakeClock(Clock.SYSTEM).start();
-    while (true) {
-      try {
-        return answer.get(100, TimeUnit.MILLISECONDS);
-      } catch (TimeoutException notYet) {
-        if (timer.isPast(limit) || (stopRequested.getAsBoolean() && timer.isPast(AFTER_A_STOP))) {
-          throw new NoAnswer(place + " gave no answer in " + (long) timer.seconds() + " s");
-        }
-        if (timer.isPast(WORTH_TELLING)) {
-          tell.accept("waiting up to " + limit.toSeconds() + " s for " + place);
+  private final class Tries<T> {
+    private final String what;
+    private final String place;
+    private final Callable<T> call;
+    private volatile @Nullable StoreFailure failure;
+    private long waited;
+
+    Tries(String what, String place, Callable<T> call) {
+      this.what = what;
+      this.place = place;
+      this.call = call;
+    }
+
+    boolean areWorthWaitingFor(double seconds) {
+      waited = (long) seconds;
+      if (seconds >= WORTH_TELLING_SECONDS) {
+        sayOnce(place + " gives no answer");
+      }
+      return seconds < (stopRequested.getAsBoolean() ? SECONDS_AFTER_A_STOP : Long.MAX_VALUE)
+          && waited < limitSeconds;
+    }
+
+    T untilOneWorks() throws StoreFailure, InterruptedException {
+      for (int tried = 0; ; tried++) {
+        try {
+          T answer = call.call();
+          if (tried > 0 && troubledPlaces.remove(place)) {
+            say.accept(place + " works again");
+          }
+          return answer;
+        } catch (UsageException refusal) {
+          throw refusal;
+        } catch (Exception | FSError e) {
+          StoreFailure latest =
+              new StoreFailure("cannot " + what + ": " + StoreFailure.reasonOf(e), e);
+          if (!hasBegun && StoreFailure.isPermanent(e)) {
+            throw new UsageException(String.valueOf(latest.getMessage()), e);
+          }
+          if (!(hasBegun || unattended) || tried * SECONDS_BETWEEN_TRIES >= limitSeconds) {
+            throw latest;
+          }
+          failure = latest;
+          sayOnce(String.valueOf(latest.getMessage()));
+          clock.sleep(SECONDS_BETWEEN_TRIES);
         }
       }
     }
-  }
 
-  /** A write that was given up must not wake later, and replace a newer one. */
-  static void requireAwaited() throws IOException {
-    AtomicBoolean givenUp = GIVEN_UP.get();
-    if (givenUp != null && givenUp.get()) {
-      throw new NoAnswer("the write was given up");
+    private void sayOnce(String trouble) {
+      if (troubledPlaces.add(place)) {
+        say.accept(trouble + "; waiting up to " + limitSeconds + " s for it");
+      }
     }
   }
 }

@@ -59,9 +59,6 @@ public final class SystemLock implements FolderLock {
   }
 
   @Override
-  public void requireHeld() {}
-
-  @Override
   public void close() {
     FileUtils.deleteQuietly(file.toFile());
     IOUtils.closeQuietly(channel);

@@ -53,6 +53,7 @@ class JsonReferenceTest {
   void theReferenceAndTheProgramAgree() throws Exception {
     checkCommand("Count", "count -k 10");
     checkCommand("Count", "count -k 10 --inject-fault zero");
+    checkCommand("Count", "verify src/test/resources/with-kind/running.json");
     checkCommand("Dry run", "count --dry-run --cores 2 --price 1");
     checkCommand("Dry run", "check --dry-run");
     checkCommand("Exact and list", "exact");

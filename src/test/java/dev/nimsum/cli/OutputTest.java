@@ -11,10 +11,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where results go, and what may replace them. */
 class OutputTest {
@@ -28,8 +33,13 @@ class OutputTest {
     Cli.run("verify", folder.resolve("out.json")).expect(3);
     assertThat(Cli.line(count + "b").expect(0).err()).contains("run a had stored a mismatch");
     File[] kept = folder.toFile().listFiles((in, name) -> name.startsWith("out.mismatch-"));
-    assertThat(kept).hasSize(1);
-    assertThat(Cli.run("verify", kept[0], "--json").expect(3).json()).isEqualTo(first);
+    List<JsonNode> accounts = new ArrayList<>();
+    for (File file : kept) {
+      accounts.add(Cli.run("verify", file, "--json").expect(3).json());
+    }
+    assertThat(accounts).as("as it was found, and as it ended").hasSize(2).contains(first);
+    Cli.run("verify", folder.resolve("out.json"), "--run-id", "a").expect(3);
+    Cli.line(count + "a").expect(3);
   }
 
   @Test
@@ -106,6 +116,44 @@ class OutputTest {
     Cli.line("count -k 10 --inject-fault zero --run-id c" + output).expect(3);
     assertThat(Cli.line(count + "a -k 11" + output).expect(3).err())
         .contains("run c had stored a mismatch");
+  }
+
+  @Test
+  void whatRelease120StoredOfAMismatchStillBindsItsRun() throws IOException {
+    FileUtils.copyDirectory(new File("src/test/resources/released/4556845"), folder.toFile());
+    String count = "count -k 10 --run-id wrong ";
+    Cli.line(count + "--output " + folder.resolve("out.json")).expect(3);
+    Cli.line(count + "--ledger " + folder.resolve("ledger")).expect(3);
+    Cli.line("count -k 10 --ledger " + folder.resolve("ledger")).expect(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "scale --mode weak -k 20 --cores 1 --repeats 1",
+        "check --tests integer --duration 1"
+      })
+  void aMismatchInAFolderOutweighsWhatItsRunStoredBefore(String command) throws IOException {
+    String run = command + " --run-id a --output ";
+    Cli.line(run + folder.resolve("wrong") + " --inject-fault zero").expect(3);
+    Path result = folder.resolve("wrong/results.json");
+    Files.writeString(result, Files.readString(result).replace("\"mismatch\"", "\"incomplete\""));
+    Cli.run("verify", folder.resolve("wrong")).expect(3);
+  }
+
+  @Test
+  void aPathThatCanNeverBeWrittenIsRefusedAtOnce() throws IOException {
+    Path file = Files.createFile(folder.resolve("file"));
+    for (String path : List.of(file + "/a/out.json", "nosuch://host/out.json", "/dev/null")) {
+      Cli.run("count", "--output", path).expect(2);
+    }
+  }
+
+  @Test
+  void aLocalFileThatCannotBeReadIsNotAbsent() throws IOException {
+    Path loop = Files.createSymbolicLink(folder.resolve("loop"), folder.resolve("loop"));
+    assertThat(Cli.run("count", "--ledger", loop).expect(1).out()).contains("cannot");
+    assertThat(Cli.run("verify", loop).expect(1).err()).doesNotContain("does not exist");
   }
 
   @Test

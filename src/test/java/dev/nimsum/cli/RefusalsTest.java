@@ -121,7 +121,7 @@ class RefusalsTest {
     Location place = new FakeSpark().settings().locate(file("busy").toString());
     try (ResultStore<Sweep> first =
         new ResultStore<>(place, Sweep::read, Map.of("a", sweep -> ""))) {
-      first.claim();
+      first.claim("first");
       Map<Path, String> before = contents();
 
       assertThat(Cli.line(command + place).expect(2).err()).contains("in use by another run");

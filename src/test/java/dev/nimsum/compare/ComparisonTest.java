@@ -47,9 +47,12 @@ public class ComparisonTest {
     ComparisonJob.Request request =
         new ComparisonJob.Request(sides, limit, Duration.ofSeconds(seconds));
     ResultStore<Comparison> store = new ResultStore<>(place, Comparison::read, Map.of());
-    return Failable.call(
-        new ComparisonJob(request, store, new Monitor() {}, runner, machine.clock, machine.random)
-            ::run);
+    try (store) {
+      ComparisonJob job =
+          new ComparisonJob(
+              request, store, new Monitor() {}, runner, machine.clock, machine.random);
+      return Failable.call(() -> job.run(store.claim(job.runId())));
+    }
   }
 
   private static Comparison compare(
@@ -58,7 +61,8 @@ public class ComparisonTest {
   }
 
   private Location place() {
-    return new FakeSpark().settings().locate(folder.resolve("results.json").toString());
+    return Failable.call(
+        () -> new FakeSpark().settings().locate(folder.resolve("results.json").toString()));
   }
 
   public static Comparison simulate(long seed, Double limit, String... commands) {
@@ -165,7 +169,7 @@ public class ComparisonTest {
     assertThatThrownBy(() -> compare(machine, 0.05, 300, place(), "1", "2"))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining("the machines.kernel of 1 has changed from vector to scalar");
-    assertThat(place().read()).isEqualTo(stored);
+    assertThat(place().read()).hasValue(stored);
   }
 
   /** Takes commands that give the end of the range, the strategy and the time. */

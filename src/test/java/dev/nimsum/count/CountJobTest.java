@@ -231,7 +231,7 @@ class CountJobTest extends SparkTest {
                     realFault == null ? null : new Drill(realFault, "id")));
     return run(
         new CountRequest(
-            "id",
+            UUID.randomUUID().toString(),
             Range.ofExponent(k),
             SCAN,
             partitions,

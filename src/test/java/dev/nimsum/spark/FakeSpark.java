@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.SparkConf;
 
 /**
@@ -301,6 +302,12 @@ public class FakeSpark implements Spark, Clock {
   @Override
   public SparkSettings settings() {
     return new SparkSettings(conf, Hadoop.SETTINGS);
+  }
+
+  /** Has every fake find a scheme's URIs on a new instance of this class. */
+  public static void addFileSystem(String scheme, Class<? extends FileSystem> type) {
+    Hadoop.SETTINGS.setClass("fs." + scheme + ".impl", type, FileSystem.class);
+    Hadoop.SETTINGS.setBoolean("fs." + scheme + ".impl.disable.cache", true);
   }
 
   private static final class Hadoop {

@@ -110,7 +110,8 @@ class SparkSettingsTest {
     master=yarn yarn.app.id=application_1_2                                   |
     master=yarn submit.deployMode=cluster yarn.app.id=application_1_2         | application_1_2
     master=spark://m:1 submit.deployMode=cluster app.submitTime=17            | submitted-17
-    kubernetes.submitInDriver=true app.id=spark-1                             | spark-1
+    kubernetes.submitInDriver=true app.id=spark-0f1e                          | spark-0f1e
+    kubernetes.submitInDriver=true app.id=k-55-2                              | k-55
     kubernetes.submitInDriver=true app.id=spark-1 \
     kubernetes.driver.label.sparkoperator.k8s.io/app-name=k55                 | k55
     """)

@@ -37,7 +37,10 @@ class LedgerTest {
   @TempDir Path folder;
 
   private Ledger open(String job) throws IOException {
-    return Ledger.open(Location.of(folder.toString(), new Configuration(), "/"), job, EXACT);
+    return Ledger.open(
+        Location.of(folder.toString(), new Configuration(), "/", StoreWait.byDefault()),
+        job,
+        EXACT);
   }
 
   private void save(List<Range> ranges) throws IOException {
@@ -168,6 +171,18 @@ class LedgerTest {
         .asString()
         .contains(file.getFileName().toString(), "computed again");
     assertThat(ledger.verifiedWithin(ALL)).isEqualTo(DONE);
+  }
+
+  @Test
+  void aLedgerOfWhichNothingCanBeReadIsNotANewOne() throws Exception {
+    save(DONE);
+    for (Path file : files().keySet()) {
+      Files.delete(file);
+      Files.createSymbolicLink(file, Path.of("/proc/self/mem"));
+    }
+    assertThatThrownBy(() -> open(JOB))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("cannot be read");
   }
 
   @Test

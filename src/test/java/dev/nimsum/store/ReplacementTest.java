@@ -60,7 +60,8 @@ class ReplacementTest {
   private Location oldFile() throws IOException {
     Configuration conf = new Configuration();
     conf.setClass("fs.store.impl", Store.class, org.apache.hadoop.fs.FileSystem.class);
-    Location file = Location.of("store://" + folder + "/result.json", conf, "/");
+    Location file =
+        Location.of("store://" + folder + "/result.json", conf, "/", StoreWait.byDefault());
     file.requireWritable();
     file.write("old");
     renames = 0;
@@ -78,10 +79,10 @@ class ReplacementTest {
     Location file = oldFile();
     beforeRename =
         () ->
-            assertThatCode(() -> assertThat(file.exists() && file.read().equals("old")).isTrue())
+            assertThatCode(() -> assertThat(file.read()).hasValue("old"))
                 .doesNotThrowAnyException();
     file.write("new");
-    assertThat(file.read()).isEqualTo("new");
+    assertThat(file.read()).hasValue("new");
     assertThat(folder.toFile().list()).containsExactly("result.json");
   }
 
@@ -91,6 +92,6 @@ class ReplacementTest {
     Location file = oldFile();
     renameFails = number -> number >= first && number <= last;
     assertThatThrownBy(() -> file.write("new")).isInstanceOf(IOException.class);
-    assertThat(file.read()).isEqualTo("old");
+    assertThat(file.read()).hasValue("old");
   }
 }

@@ -12,11 +12,8 @@ public final class Cli {
   public static Outcome run(Object... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    int code =
-        MainCommand.commandLine()
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(Stream.of(args).map(String::valueOf).toArray(String[]::new));
+    String[] words = Stream.of(args).map(String::valueOf).toArray(String[]::new);
+    int code = MainCommand.runOn(null, words, new PrintWriter(out), new PrintWriter(err));
     return new Outcome(code, out.toString(), err.toString());
   }
 

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /** A check's findings, in the order in which an operator needs them. */
 public final class CheckReport {
@@ -127,9 +126,7 @@ public final class CheckReport {
   }
 
   private boolean isOpenForItsHosts() {
-    String error = check.error();
-    return error != null
-        && open.stream().anyMatch(host -> error.endsWith(requireNonNull(host.open())));
+    return check.status().shortfall() != null;
   }
 
   /** Hosts that are open for the same reason share a card. */
@@ -188,9 +185,7 @@ public final class CheckReport {
           case INCOMPLETE ->
               "INCOMPLETE: "
                   + (isOpenForItsHosts()
-                      ? StringUtils.substringBefore(check.error(), ";")
-                          + "; no pass for "
-                          + namesOf(open)
+                      ? check.status().shortfall() + "; no pass for " + namesOf(open)
                       : check.error());
           case UNHEALTHY, MISMATCH -> check.verdict() + ": " + describeFaults();
         });

@@ -24,10 +24,16 @@ public record CheckResult(
     implements Result {
   public static final String KIND = "check";
 
-  /** How it ended. {@code error} is why it did not finish, if it did not. */
+  /**
+   * How it ended.
+   *
+   * @param error why it did not finish or pass, if it did not
+   * @param shortfall how many hosts are open, if it finished and they are that error
+   */
   public record Status(
       Health verdict,
       @MayBeAbsent @Nullable String error,
+      @MayBeAbsent @Nullable String shortfall,
       List<String> drain,
       List<String> warnings,
       List<String> withheld,

@@ -66,6 +66,7 @@ public final class Judge {
         new CheckResult.Status(
             seen.verdict(why),
             why,
+            error == null ? shortfall(withoutControls(cases)) : null,
             decision.drain(),
             remarks.warnings(),
             decision.withheld(),
@@ -124,6 +125,17 @@ public final class Judge {
     return cases.stream().filter(host -> !host.isControl()).toList();
   }
 
+  private static @Nullable String shortfall(List<HostCase> cases) {
+    long open = cases.stream().filter(host -> host.gap().isPresent()).count();
+    long reached = cases.stream().filter(HostCase::hasWorked).count();
+    if (open == 0) {
+      return null;
+    }
+    return reached < cases.size()
+        ? "only %d of %d nodes were tested".formatted(reached, cases.size())
+        : plural(open, "host") + " could not be shown to be fit";
+  }
+
   /** Says what keeps a finished check from passing, where no host can be blamed for it. */
   private @Nullable String whyOpen(List<HostCase> cases) {
     SharedSentences gaps = new SharedSentences();
@@ -132,13 +144,8 @@ public final class Judge {
     }
     if (!gaps.groups().isEmpty()) {
       SharedSentences.Group first = gaps.groups().get(0);
-      long open = cases.stream().filter(host -> host.gap().isPresent()).count();
-      long reached = cases.stream().filter(HostCase::hasWorked).count();
-      String extent =
-          reached < cases.size()
-              ? "only %d of %d nodes were tested".formatted(reached, cases.size())
-              : plural(open, "host") + " could not be shown to be fit";
-      return "%s; %s: %s".formatted(extent, Figures.some(first.hosts()), first.sentence());
+      return "%s; %s: %s"
+          .formatted(shortfall(cases), Figures.some(first.hosts()), first.sentence());
     }
     List<HostCase> tested = cases.stream().filter(HostCase::hasWorked).toList();
     if (tested.size() < criteria.minHosts()) {
