@@ -311,7 +311,7 @@
                   <groupId>org.webjars.npm</groupId>
                   <artifactId>echarts</artifactId>
                   <version>${echarts.version}</version>
-                  <includes>**/dist/echarts.min.js,**/${echarts.version}/LICENSE,**/${echarts.version}/NOTICE</includes>
+                  <includes>**/dist/echarts.min.js,**/${echarts.version}/LICENSE,**/${echarts.version}/NOTICE,**/licenses/LICENSE-d3</includes>
                   <fileMappers>
                     <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
                   </fileMappers>
@@ -562,6 +562,28 @@
                   <classpathScope>compile</classpathScope>
                   <workingDirectory>${project.build.directory}</workingDirectory>
                   <commandlineArgs>-cp %classpath dev.nimsum.cli.Completion nimsum.bash</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- The package's manual names the package's own paths. -->
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <copy todir="${project.build.directory}/manual" overwrite="true" encoding="UTF-8">
+                      <fileset dir="." includes="README.md docs/*.md"/>
+                      <filterchain>
+                        <replaceregex pattern="target/(nimsum\.jar|spark\b)" replace="lib/\1" flags="g"/>
+                        <replaceregex pattern="scripts/(nimsum|submit|cluster)" replace="bin/\1" flags="g"/>
+                      </filterchain>
+                    </copy>
+                  </target>
                 </configuration>
               </execution>
             </executions>

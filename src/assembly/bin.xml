@@ -13,17 +13,31 @@
       <source>target/nimsum.bash</source>
       <outputDirectory>completion</outputDirectory>
     </file>
+    <file>
+      <source>src/main/resources/META-INF/NOTICE</source>
+    </file>
   </files>
   <fileSets>
     <fileSet>
       <directory>.</directory>
       <outputDirectory/>
       <includes>
-        <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>conf/**</include>
-        <include>docs/*</include>
+        <include>docs/*.png</include>
+        <include>src/main/java/**</include>
       </includes>
+    </fileSet>
+    <fileSet>
+      <directory>target/manual</directory>
+      <outputDirectory/>
+    </fileSet>
+    <fileSet>
+      <directory>target/classes/dev/nimsum/page/echarts</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <excludes>
+        <exclude>*.js</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>scripts</directory>

@@ -61,7 +61,8 @@ public final class Nimsum {
 
   /**
    * Runs any command line, such as {@code check --duration 10m}, on your context, which stays as it
-   * was. Quotes keep words together. Progress goes to standard error, and an interrupt cancels.
+   * was. Quotes keep words together. Progress goes to standard error, and an interrupt or
+   * cancelling your job group ends it.
    */
   public static Outcome run(JavaSparkContext spark, String line) {
     StringMatcherFactory matchers = StringMatcherFactory.INSTANCE;
@@ -95,6 +96,11 @@ public final class Nimsum {
    */
   public static BigInteger exact(BigInteger from, BigInteger to) {
     return ExactCount.of(Family.CLASSIC).count(new Range(from, to));
+  }
+
+  /** The same for a range that fits a long. */
+  public static BigInteger exact(long from, long to) {
+    return exact(BigInteger.valueOf(from), BigInteger.valueOf(to));
   }
 
   /**

@@ -135,9 +135,14 @@ class LauncherIT {
   @Test
   void aListEndsWhenItsReaderDoes() throws Exception {
     String pipe = "\"$0\" list --from 2^50000 --limit 1e6 --json | head -c 1";
+    // In German, where the system has other words for a broken pipe.
+    shell().start("localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8").finish();
     assertThat(
             shell()
-                .with("LC_ALL", "C")
+                .with("LOCPATH", folder)
+                .with(
+                    "LC_ALL",
+                    Files.exists(folder.resolve("de_DE.UTF-8/LC_CTYPE")) ? "de_DE.UTF-8" : "C")
                 .start("sh", "-c", pipe, Shell.PROJECT.resolve("scripts/nimsum"))
                 .expect(0))
         .isEqualTo(new Outcome(0, "{", ""));

@@ -19,10 +19,14 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.apache.commons.collections4.IteratorUtils;
+import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkStatusTracker;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import scala.Tuple2;
 
 class NimsumTest extends SparkTest {
@@ -123,6 +127,59 @@ class NimsumTest extends SparkTest {
         .containsExactly("2089", "2089");
     assertThat(Nimsum.matches(jsc(), 1, 1L << 30).count()).isEqualTo(2178309);
     assertThat(Nimsum.matches(jsc(), 6, 7).count()).isZero();
+  }
+
+  @Test
+  void scalaCanCollectTheMatches() {
+    Long[] collected = (Long[]) Nimsum.matches(jsc(), 1, 10).rdd().collect();
+    assertThat(collected).containsExactly(1L, 2L, 4L, 5L, 8L, 9L, 10L);
+  }
+
+  @Test
+  @Timeout(60)
+  void aCancelledJobOnTheMatchesFreesItsCores() throws Exception {
+    JavaFutureAction<Void> hours =
+        Nimsum.matches(jsc(), 1, 1L << 50).foreachAsync(n -> Thread.sleep(1));
+    awaitRunningTasks();
+    hours.cancel(false);
+    assertThat(jsc().parallelize(List.of(1, 2)).count()).isEqualTo(2);
+  }
+
+  private void awaitRunningTasks() throws InterruptedException {
+    while (sc().statusTracker().getExecutorInfos()[0].numRunningTasks() < 2) {
+      Thread.sleep(10);
+    }
+  }
+
+  @ParameterizedTest
+  @Timeout(60)
+  @ValueSource(
+      strings = {"scale --mode exponent --exponents 56", "check --tests float --duration 1d"})
+  void cancellingTheCallersGroupEndsAnyCommand(String line, @TempDir Path folder) throws Exception {
+    FutureTask<Nimsum.Outcome> days =
+        new FutureTask<>(
+            () -> {
+              jsc().setJobGroup(line, "a cell");
+              return Nimsum.run(jsc(), line + " --output " + folder);
+            });
+    Daemons.start("cell", days);
+    while (!isPastItsWarmUp()) {
+      Thread.sleep(10);
+    }
+    jsc().cancelJobGroup(line);
+    assertThat(days.get().exitCode()).isOne();
+    assertThat(Json.parse(days.get().json()).get("error").asText()).contains("cancelled");
+  }
+
+  private boolean isPastItsWarmUp() {
+    JavaSparkStatusTracker status = jsc().statusTracker();
+    return IntStream.of(status.getActiveStageIds())
+        .mapToObj(status::getStageInfo)
+        .anyMatch(
+            stage ->
+                stage != null
+                    && stage.numActiveTasks() > 0
+                    && System.currentTimeMillis() - stage.submissionTime() > 1500);
   }
 
   @Test

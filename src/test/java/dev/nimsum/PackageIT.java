@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Shell;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +28,8 @@ class PackageIT {
       assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
           .isNotEmpty()
           .allMatch(name -> name.startsWith("dev/nimsum/") && !name.contains("benchmark"));
+      assertThat(jar.stream().map(JarEntry::getName))
+          .contains("META-INF/NOTICE", "dev/nimsum/page/echarts/LICENSE-d3");
     }
     assertThat(Files.size(Shell.JAR)).isLessThan(4 << 20);
   }
@@ -64,8 +69,21 @@ class PackageIT {
       assertThat(home.resolve("completion/nimsum.bash"))
           .content()
           .contains("grundy", "--ledger", "prune", "kayles");
+      assertThat(home.resolve("NOTICE")).content().contains("Rhino", "picocli", "d3");
+      assertThat(home.resolve("licenses/LICENSE-d3")).content().contains("Mike Bostock");
+      assertThat(home.resolve("README.md")).content().doesNotContain("target/nimsum.jar");
+      assertLinksLeadSomewhere(home);
     } finally {
       shell.start("chmod", "-R", "u+w", home).expect(0);
+    }
+  }
+
+  private static void assertLinksLeadSomewhere(Path home) throws IOException {
+    Pattern link = Pattern.compile("]\\(([^#):]+)[#)]");
+    for (File page : FileUtils.listFiles(home.toFile(), new String[] {"md"}, true)) {
+      link.matcher(Files.readString(page.toPath()))
+          .results()
+          .forEach(found -> assertThat(page.toPath().resolveSibling(found.group(1))).exists());
     }
   }
 

@@ -3,8 +3,8 @@ package dev.nimsum.benchmark;
 import static java.math.BigInteger.ONE;
 
 import dev.nimsum.Nimsum;
+import dev.nimsum.PlainJob;
 import java.math.BigInteger;
-import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
@@ -12,7 +12,7 @@ import org.apache.spark.sql.SparkSession;
 enum Peer {
   RDD(29),
   SQL(33),
-  LOOP(34);
+  PLAIN(34);
 
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
@@ -34,22 +34,8 @@ enum Peer {
               .filter(n -> ((Long) n & ((Long) n << 1)) == 0)
               .count();
       case SQL -> spark.range(1, last + 1, 1, CORES).filter("(id & shiftleft(id, 1)) = 0").count();
-      case LOOP ->
-          context
-              .parallelize(LongStream.range(0, CORES).boxed().toList(), CORES)
-              .map(part -> loop(last * part / CORES + 1, last * (part + 1) / CORES))
-              .reduce(Long::sum);
+      case PLAIN -> PlainJob.count(context, exponent, CORES);
     };
-  }
-
-  private static long loop(long from, long to) {
-    long count = 0;
-    for (long n = from; n <= to; n++) {
-      if ((n & (n << 1)) == 0) {
-        count++;
-      }
-    }
-    return count;
   }
 
   private double rate(SparkSession spark) {

@@ -44,7 +44,8 @@ final class Targets {
           new Ratio("scan", "RDD filter"),
           new Ratio("prune", "C yardstick"),
           new Ratio("heaps 1,4,5", "scan"),
-          new Ratio("plain-Java scan", "obvious loop"),
+          new Ratio("plain-Java scan", "scan"),
+          new Ratio("loop kernel", "PlainCount"),
           new Ratio("scan with ledger", "scan"),
           new Ratio("launcher seconds", "spark-submit seconds"));
 
@@ -68,7 +69,8 @@ final class Targets {
     runs.put("heaps 1,4,5", () -> count("candidatesPerSecond", "-k 40 --heaps 1,4,5"));
     runs.put("Spark SQL", () -> peer(Peer.SQL));
     runs.put("RDD filter", () -> peer(Peer.RDD));
-    runs.put("obvious loop", () -> peer(Peer.LOOP));
+    runs.put("PlainCount", () -> peer(Peer.PLAIN));
+    runs.put("loop kernel", () -> count("candidatesPerSecond", "-k 35 --kernel loop"));
     runs.put("plain-Java scan", () -> count("candidatesPerSecond", "-k 38 --kernel scalar"));
     runs.put("launcher seconds", () -> seconds("scripts/nimsum count"));
     runs.put(

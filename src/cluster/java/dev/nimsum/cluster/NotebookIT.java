@@ -28,7 +28,7 @@ class NotebookIT {
     try {
       hosts.shell().with("SPARK_HOME", null).with("PYSPARK_PYTHON", Platform.tool("python"));
       assertThat(hosts.on("hub", Platform.tool("python"), "cell.py").expect(0).out())
-          .isEqualTo("0 healthy []\n7\n");
+          .isEqualTo("0 healthy []\n2178309 2178309\n7\n");
     } finally {
       hosts.stop();
     }

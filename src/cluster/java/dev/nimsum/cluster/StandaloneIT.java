@@ -81,6 +81,16 @@ class StandaloneIT {
   }
 
   @Test
+  void thePlainJobRunsAndRefusesABadArgument() throws Exception {
+    String line =
+        "$SPARK_HOME/bin/spark-submit --master %s --class dev.nimsum.PlainCount %s "
+            .formatted(master, Shell.JAR);
+    assertThat(shell.start("sh", "-c", line + "30 8").expect(0).out())
+        .isEqualTo("2178309 = F(32), verified\n");
+    assertThat(shell.start("sh", "-c", line + "63").expect(2).err()).contains("usage: PlainCount");
+  }
+
+  @Test
   void aDrillNamesTheOneWrongExecutor() throws Exception {
     Outcome outcome =
         shell

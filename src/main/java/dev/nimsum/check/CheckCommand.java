@@ -169,7 +169,7 @@ public final class CheckCommand extends SparkCommand {
   }
 
   private CheckRequest request(SparkSettings settings) throws IOException {
-    List<Workload> chosen = CheckOptions.tests(tests, shuffle);
+    List<Workload> chosen = CheckOptions.tests(tests, shuffle, kernel);
     Plan plan =
         new Plan(
             runId(),

@@ -9,6 +9,7 @@ import dev.nimsum.check.verdict.TestSpec;
 import dev.nimsum.check.workload.Plan;
 import dev.nimsum.check.workload.Workload;
 import dev.nimsum.command.parse.Converters;
+import dev.nimsum.kernel.KernelChoice;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -37,11 +38,11 @@ public final class CheckOptions {
   }
 
   /** Returns the named tests in their own order, or with no names all. */
-  public static List<Workload> tests(List<String> names, long shuffleBytes) {
+  public static List<Workload> tests(List<String> names, long shuffleBytes, KernelChoice kernel) {
     List<Workload> named =
-        names.stream().map(name -> find(name, Workload.all(), "--tests")).toList();
+        names.stream().map(name -> find(name, Workload.all(kernel), "--tests")).toList();
     List<Workload> chosen =
-        Workload.all().stream()
+        Workload.all(kernel).stream()
             .filter(test -> named.isEmpty() || named.contains(test))
             .filter(test -> shuffleBytes > 0 || !test.name().equals("network"))
             .toList();

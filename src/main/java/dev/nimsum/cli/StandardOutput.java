@@ -18,11 +18,20 @@ public final class StandardOutput extends FileOutputStream {
       super.write(bytes, offset, length);
     } catch (IOException e) {
       // When the reader, such as head, has had enough, Unix tools end without a word.
-      if (!broken && !String.valueOf(e.getMessage()).contains("Broken pipe")) {
+      if (!broken && !isAPipe()) {
         System.err.println("nimsum: cannot write to standard output");
       }
       broken = true;
       throw e;
+    }
+  }
+
+  /** A pipe has no position. The error's own words depend on the locale. */
+  private boolean isAPipe() {
+    try {
+      return getChannel().position() < 0;
+    } catch (IOException noPosition) {
+      return true;
     }
   }
 }

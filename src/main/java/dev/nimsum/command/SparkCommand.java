@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
  * {@code call}, and hands that to {@link #launch}.
  */
 public abstract class SparkCommand extends Command {
-  @Option(names = "--kernel", paramLabel = "auto|vector|scalar", order = 11)
+  @Option(names = "--kernel", paramLabel = "auto|vector|scalar|loop", order = 11)
   public KernelChoice kernel = KernelChoice.AUTO;
 
   @Option(names = "--master", paramLabel = "URL", order = 20)

@@ -4,6 +4,8 @@ import static java.math.BigInteger.ONE;
 
 import dev.nimsum.base.UsageException;
 import dev.nimsum.exact.FibonacciCount;
+import dev.nimsum.kernel.KernelChoice;
+import dev.nimsum.kernel.LoopKernel;
 import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Measure;
 import dev.nimsum.range.Range;
@@ -43,6 +45,10 @@ public record CountRequest(
     if (measureOf(search.strategy()).work(range).compareTo(ONE.shiftLeft(MAX_WORK_EXPONENT)) > 0) {
       throw new UsageException(
           "this count would test more than 2^" + MAX_WORK_EXPONENT + " candidates" + advice);
+    }
+    BigInteger last = LoopKernel.lastFor(search.family());
+    if (search.kernel() == KernelChoice.LOOP && range.to().compareTo(last) > 0) {
+      throw new UsageException("the loop kernel works in 64 bits, and so only up to n = " + last);
     }
   }
 

@@ -33,7 +33,7 @@ public record Estimate(Strategy strategy, String kernel, BigInteger work, double
   static List<Estimate> of(Search search, List<Range> ranges) {
     return Stream.concat(Stream.of(search.strategy()), Stream.of(Strategy.values()))
         .distinct()
-        .filter(strategy -> strategy == Strategy.SCAN || search.family().isClassic())
+        .filter(strategy -> strategy == Strategy.SCAN || search.isTuned())
         .map(strategy -> of(search, ranges, strategy))
         .toList();
   }

@@ -36,7 +36,7 @@ public final class Splitter {
   /** The work in a task before any rate is known: a few seconds' worth on a slow core. */
   private static final double FIRST_WORK = 0x1p35;
 
-  /** Other families may be a hundred times slower. */
+  /** Other families, and the loop, may be a hundred times slower. */
   private static final double FIRST_WORK_OF_OTHERS = 0x1p29;
 
   /** A ledger may leave many small gaps, each too little for a task of its own. */
@@ -140,6 +140,6 @@ public final class Splitter {
   }
 
   private double firstWork() {
-    return request.search().family().isClassic() ? FIRST_WORK : FIRST_WORK_OF_OTHERS;
+    return request.search().isTuned() ? FIRST_WORK : FIRST_WORK_OF_OTHERS;
   }
 }

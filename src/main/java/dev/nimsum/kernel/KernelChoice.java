@@ -4,5 +4,6 @@ package dev.nimsum.kernel;
 public enum KernelChoice {
   AUTO,
   VECTOR,
-  SCALAR
+  SCALAR,
+  LOOP
 }

@@ -1,5 +1,6 @@
 package dev.nimsum.kernel;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
@@ -12,34 +13,38 @@ import org.jspecify.annotations.Nullable;
 /**
  * The kernels that this JVM runs for a user's choice.
  *
+ * @param kind which they are, and never {@code AUTO}
  * @param vectorBits the width of the Vector API's vectors, or 0 for plain Java
  * @param fallbackReason why {@code AUTO} did not get the vector kernel, and what mends it
  */
-public record Kernels(int vectorBits, @Nullable String fallbackReason) {
+public record Kernels(KernelChoice kind, int vectorBits, @Nullable String fallbackReason) {
   private static final Range WARM_UP_RANGE = Range.of(0, (1 << 20) - 1);
   private static final long WARM_UP_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final Set<Class<? extends Kernel>> WARM = new HashSet<>();
 
   /** Picks the kernels. Throws if the choice is {@code VECTOR} and the module is missing. */
   public static Kernels select(KernelChoice choice) {
-    if (choice == KernelChoice.SCALAR) {
-      return new Kernels(0, null);
+    if (choice == KernelChoice.SCALAR || choice == KernelChoice.LOOP) {
+      return new Kernels(choice, 0, null);
     }
     if (choice == KernelChoice.AUTO && VectorSupport.OBSTACLE != null) {
-      return new Kernels(0, VectorSupport.OBSTACLE);
+      return new Kernels(KernelChoice.SCALAR, 0, VectorSupport.OBSTACLE);
     }
     if (!VectorSupport.PRESENT) {
       throw new UsageException("the vector kernel cannot run: " + VectorSupport.OBSTACLE);
     }
-    return new Kernels(VectorSupport.bits(), null);
+    return new Kernels(KernelChoice.VECTOR, VectorSupport.bits(), null);
   }
 
   public String name() {
-    return vectorBits > 0 ? "vector" : "scalar";
+    return Figures.lowerCase(kind);
   }
 
   /** Makes a kernel. Only the classic family can be pruned; others are always scanned. */
   public Kernel create(Family family, Strategy strategy) {
+    if (kind == KernelChoice.LOOP) {
+      return new LoopKernel(family);
+    }
     return family.isClassic()
         ? new ClassicKernel(lanes(), strategy)
         : new XorKernel(lanes(), family);

@@ -228,7 +228,7 @@ public final class SweepJob implements Job<Sweep> {
     Trial trial = runner.run(trials.size() + 1, slot, request.rangeOf(slot.setting()), forecast);
     keep(trial, runner, cluster.clock());
     monitor.tell(trial.describe(request));
-    monitor.throwIfStopRequested();
+    cluster.throwIfStopped();
     return trial;
   }
 

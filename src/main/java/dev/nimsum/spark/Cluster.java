@@ -176,14 +176,22 @@ public final class Cluster {
   }
 
   private void requireRunning() throws UnfinishedException {
-    monitor.throwIfStopRequested();
+    throwIfStopped();
     if (secondsLeft() <= 0) {
       throw new UnfinishedException("the budget ran out");
     }
+  }
+
+  /** Fails once a signal, a cancel or the end of Spark has stopped the run. */
+  public void throwIfStopped() throws UnfinishedException {
+    monitor.throwIfStopRequested();
     if (!spark.isRunning()) {
       suggest(Monitor.Remedy.READ_SPARKS_LOG);
       throw new UnfinishedException(
           "Spark stopped: " + settings().master() + " is unreachable or ended the application");
+    }
+    if (spark.cancellation().isPresent()) {
+      throw new UnfinishedException(spark.cancellation().get());
     }
   }
 

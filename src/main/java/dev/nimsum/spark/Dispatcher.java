@@ -23,7 +23,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +36,6 @@ public final class Dispatcher implements AutoCloseable {
 
   private static final Duration REVIEW_EVERY = Duration.ofMillis(500);
   private static final Duration LONGEST_CANCELLING = Duration.ofSeconds(4);
-
-  private static final Pattern CANCELLED = Pattern.compile("^(\\[\\w+] )?Job [0-9]+ cancelled");
 
   private sealed interface Event {}
 
@@ -214,11 +211,6 @@ public final class Dispatcher implements AutoCloseable {
     if (unanswered.isEmpty()) {
       spark.attempts().takeFailures(end.job);
       return;
-    }
-    String cause = UnfinishedException.reasonOf(requireNonNull(end.failure));
-    // Someone else has cancelled it, whatever its tasks did before.
-    if (CANCELLED.matcher(cause).find()) {
-      throw new UnfinishedException(cause);
     }
     spark.catchUp();
     Collection<Incident> failures = spark.attempts().takeFailures(end.job);

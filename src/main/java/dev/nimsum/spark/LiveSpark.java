@@ -9,10 +9,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.DoublePredicate;
+import java.util.regex.Pattern;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.util.LongAccumulator;
 import scala.reflect.ClassTag;
 import scala.runtime.BoxedUnit;
@@ -22,6 +25,8 @@ public final class LiveSpark implements Spark {
   private static final double WORTH_TELLING_SECONDS = 10;
   private static final Duration LONGEST_STOP = Duration.ofSeconds(20);
 
+  private static final Pattern CANCELLED = Pattern.compile("^(\\[\\w+] )?Job [0-9]+ cancelled");
+
   private final JavaSparkContext context;
   private final boolean borrowed;
   private final AwakeClock clock;
@@ -30,6 +35,7 @@ public final class LiveSpark implements Spark {
   private final LongAccumulator steps;
   private final SparkEvents events;
   private final SparkSettings settings;
+  private volatile Optional<String> cancellation = Optional.empty();
   private volatile int exitCode = ExitCode.UNFINISHED;
 
   private LiveSpark(
@@ -118,10 +124,7 @@ public final class LiveSpark implements Spark {
    */
   @Override
   public void start(String job, String description, List<Placed> tasks, Listener listener) {
-    inBackground(
-        job,
-        description,
-        listener,
+    Callable<?> sparkJob =
         () -> {
           List<byte[]> serialized = tasks.stream().map(JavaSerialization::write).toList();
           context
@@ -134,20 +137,15 @@ public final class LiveSpark implements Spark {
                     return BoxedUnit.UNIT;
                   },
                   ClassTag.apply(byte[].class));
-        });
-  }
-
-  /**
-   * Spark blocks the thread that runs a job until that job ends, so each job gets its own. A new
-   * thread also inherits the caller's job group, pool and other local properties.
-   */
-  private void inBackground(String job, String description, Listener listener, Runnable sparkJob) {
+          return true;
+        };
+    // Spark blocks the thread that runs a job, so each gets its own. A new thread also inherits the
+    // caller's job group, pool and other local properties.
     Daemons.start(
         "job",
         () -> {
           try {
-            markJobsOfThisThread(job, description);
-            sparkJob.run();
+            runAs(job, description, sparkJob);
             listener.ended(null);
           } catch (Throwable e) {
             listener.ended(e);
@@ -155,14 +153,27 @@ public final class LiveSpark implements Spark {
         });
   }
 
-  /**
-   * Has the tasks of this thread's next jobs followed under a name, by which they can be cancelled.
-   */
-  public void markJobsOfThisThread(String job, String description) {
+  /** Runs a job on this thread, under a name by which its tasks are followed and cancelled. */
+  public <T> T runAs(String job, String description, Callable<T> sparkJob) throws Exception {
     context.addJobTag(events.tagOf(job));
     context.setLocalProperty(SparkEvents.JOB, events.tagOf(job));
     context.setJobDescription(description);
     context.setCallSite(description);
+    try {
+      return sparkJob.call();
+    } catch (Exception e) {
+      // Spark has no type for a cancel, and names the tag if that was nimsum's own.
+      String reason = UnfinishedException.reasonOf(e);
+      if (CANCELLED.matcher(reason).find() && !reason.contains(events.tagOf(job))) {
+        cancellation = Optional.of(reason);
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public Optional<String> cancellation() {
+    return cancellation;
   }
 
   public JavaSparkContext context() {
@@ -189,16 +200,9 @@ public final class LiveSpark implements Spark {
   public void recordEnd(int code, String verdict) {
     exitCode = code;
     if (isRunning() && settings.isOn("spark.eventLog.enabled")) {
-      Daemons.askWithin(
-          "verdict",
-          LONGEST_STOP,
-          () -> {
-            markJobsOfThisThread("verdict", verdict);
-            return (code == ExitCode.OK
-                    ? context.emptyRDD().rdd()
-                    : new FailingRdd(context, verdict))
-                .count();
-          });
+      RDD<?> noWork =
+          code == ExitCode.OK ? context.emptyRDD().rdd() : new FailingRdd(context, verdict);
+      Daemons.askWithin("verdict", LONGEST_STOP, () -> runAs("verdict", verdict, noWork::count));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.nimsum.base.Clock;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ public interface Spark extends AutoCloseable {
   void start(String job, String description, List<Placed> tasks, Listener listener);
 
   void cancel(String job);
+
+  /** Returns Spark's words, once someone else has cancelled any job of this run. */
+  default Optional<String> cancellation() {
+    return Optional.empty();
+  }
 
   /** Leaves how the run ended where the history server shows it. */
   default void recordEnd(int exitCode, String verdict) {}

@@ -242,8 +242,8 @@ public final class Location {
     while (!replacement().isUpload() && !fs.exists(near.getParent())) {
       near = near.getParent();
     }
-    // Its name is no temporary of this file's, or a driver that takes over could delete it.
-    Replacement probe = new Replacement(fs, new Replacement(fs, near.suffix("?")).temporary());
+    Path anyName = new Path(near.getParent(), "probe");
+    Replacement probe = new Replacement(fs, new Replacement(fs, anyName).temporary());
     try {
       // Twice, since replacing a file takes more than creating one.
       probe.write(new byte[1], () -> true);

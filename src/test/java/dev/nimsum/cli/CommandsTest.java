@@ -164,4 +164,21 @@ class CommandsTest {
         .hasLineCount(2178309)
         .endsWith("1073741824\n");
   }
+
+  @Test
+  void theLoopKernelServesEachJobAndRefusesWhatItCannotDo() throws IOException {
+    assertThat(
+            Cli.line("count -k 20 --kernel loop --heaps 1,4,5 --json")
+                .expect(0)
+                .field("/executors/0/kernel"))
+        .isEqualTo("loop");
+    Outcome check = Cli.line("check --kernel loop --tests integer --duration 1 --json").expect(0);
+    assertThat(check.field("/environment/machines/0/kernel")).isEqualTo("loop");
+    assertThat(Cli.line("count --kernel loop --strategy prune").expect(2).err())
+        .contains("cannot prune");
+    assertThat(Cli.line("count --kernel loop --from 2^63 --to 2^63").expect(2).err())
+        .contains("64 bits");
+    assertThat(Cli.line("scale --mode weak -k 64 --kernel loop --dry-run").expect(2).err())
+        .contains("64 bits");
+  }
 }

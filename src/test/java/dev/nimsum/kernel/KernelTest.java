@@ -109,6 +109,21 @@ class KernelTest {
   }
 
   @Test
+  void theLoopAgreesWithTheDefinitionUpToItsLastN() {
+    Random random = new Random(9);
+    for (int round = 0; round < 100; round++) {
+      Family family = round % 2 == 0 ? Family.CLASSIC : Samples.family(random);
+      BigInteger last = LoopKernel.lastFor(family);
+      BigInteger middle = big(random.nextInt(8)).shiftLeft(random.nextInt(48));
+      check(KernelChoice.LOOP, Strategy.SCAN, family, Samples.around(middle, 300));
+      check(KernelChoice.LOOP, Strategy.SCAN, family, new Range(last.subtract(big(99)), last));
+    }
+    Kernel loop = Kernels.select(KernelChoice.LOOP).create(Family.CLASSIC, Strategy.SCAN);
+    assertThat(loop.count(Range.ofExponent(24), () -> {}))
+        .isEqualTo(MatchCount.of(121393, 1 << 24));
+  }
+
+  @Test
   void aHeartbeatThatThrowsStopsTheCount() {
     for (Family family : List.of(Family.CLASSIC, Samples.family(1, 4, 5))) {
       Kernel kernel = Kernels.select(KernelChoice.SCALAR).create(family, Strategy.SCAN);
@@ -123,7 +138,8 @@ class KernelTest {
   @Test
   void eachChoiceGetsTheKernelThatItNames() {
     assertThat(Kernels.select(KernelChoice.VECTOR).name()).isEqualTo("vector");
-    assertThat(Kernels.select(KernelChoice.SCALAR)).isEqualTo(new Kernels(0, null));
+    assertThat(Kernels.select(KernelChoice.SCALAR))
+        .isEqualTo(new Kernels(KernelChoice.SCALAR, 0, null));
     assertThat(Kernels.select(KernelChoice.SCALAR).name()).isEqualTo("scalar");
     assertThat(Kernels.select(KernelChoice.VECTOR).lanes()).isNotInstanceOf(PlainLanes.class);
     assertThat(Kernels.select(KernelChoice.SCALAR).lanes()).isInstanceOf(PlainLanes.class);

@@ -26,6 +26,7 @@ public abstract class SparkTest extends SharedJavaSparkContext {
     return super.conf()
         .setMaster("local[2,2]")
         .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+        .set("spark.kryo.classesToRegister", Long[].class.getName())
         .set("spark.kryo.registrationRequired", "true");
   }
 

@@ -66,10 +66,11 @@ public final class LiveShuffle implements Shuffle {
     this.writers = writers;
     writing =
         new FutureTask<>(
-            () -> {
-              spark.markJobsOfThisThread(job, description);
-              return ShuffleInternals.write(spark.context().sc(), dependency);
-            });
+            () ->
+                spark.runAs(
+                    job,
+                    description,
+                    () -> ShuffleInternals.write(spark.context().sc(), dependency)));
   }
 
   /** Starts to write. */
@@ -96,9 +97,10 @@ public final class LiveShuffle implements Shuffle {
     return shuffle;
   }
 
+  /** A cancel is no failure of the sender, and ends the whole check. */
   @Override
   public boolean isDone() {
-    return writing.isDone();
+    return writing.isDone() && spark.cancellation().isEmpty();
   }
 
   @Override
@@ -130,7 +132,7 @@ public final class LiveShuffle implements Shuffle {
 
   private void cancelAndRemove() throws InterruptedException {
     // Again and again, since the job may be on its way to the scheduler.
-    for (Timer timer = Timer.start(); !isDone() && !timer.isPast(LONGEST_CANCELLING); ) {
+    for (Timer timer = Timer.start(); !writing.isDone() && !timer.isPast(LONGEST_CANCELLING); ) {
       spark.cancel(job);
       Thread.sleep(5);
     }

@@ -19,19 +19,26 @@ import java.util.stream.IntStream;
 /**
  * Counts losing positions. A scan shows a bit that is stuck at zero, but nearly every candidate has
  * so many clashes that one flipped bit changes nothing. A pruned range is dense, and shows those.
+ *
+ * @param loops whether it uses the loop kernel, which only scans, and only within a long
  */
-record IntegerWorkload() implements CoreWorkload {
+record IntegerWorkload(boolean loops) implements CoreWorkload {
   static final String ZERO = "zero";
 
   /** A step scans this many numbers, and prunes its way through as many matches. */
   private static final BigInteger HALF_STEP = BigInteger.ONE.shiftLeft(26);
 
-  private static final List<Strategy> BOTH = List.of(Strategy.values());
   private static final FibonacciCount EXACT = new FibonacciCount();
 
   @Override
   public TestSpec spec() {
-    return new TestSpec(HostReport.FIRST_TEST, "numbers", Component.PROCESSORS, 0, 4e9, COUNTERS);
+    double leastWorking = loops ? 2e8 : 4e9;
+    return new TestSpec(
+        HostReport.FIRST_TEST, "numbers", Component.PROCESSORS, 0, leastWorking, COUNTERS);
+  }
+
+  private List<Strategy> strategies() {
+    return loops ? List.of(Strategy.SCAN) : List.of(Strategy.values());
   }
 
   @Override
@@ -46,7 +53,7 @@ record IntegerWorkload() implements CoreWorkload {
 
   @Override
   public double workInAStep() {
-    return 2 * HALF_STEP.doubleValue();
+    return strategies().size() * HALF_STEP.doubleValue();
   }
 
   @Override
@@ -58,18 +65,18 @@ record IntegerWorkload() implements CoreWorkload {
   @Override
   public Load start(Plan plan, long seed, double seconds) {
     Kernels kernels = Kernels.select(plan.kernel());
-    List<Kernel> both =
-        BOTH.stream().map(strategy -> kernels.create(Family.CLASSIC, strategy)).toList();
+    List<Kernel> each =
+        strategies().stream().map(strategy -> kernels.create(Family.CLASSIC, strategy)).toList();
     BigInteger[] next = {firstOf(seed), firstOf(seed)};
-    long[] counts = new long[2];
+    long[] counts = new long[each.size()];
     return new Load() {
       private boolean saysZero;
 
       @Override
       public void step(Runnable heartbeat) {
         for (int i = 0; i < counts.length; i++) {
-          Range range = rangeOf(BOTH.get(i), next[i], 1);
-          counts[i] += both.get(i).count(range, heartbeat).matches().longValue();
+          Range range = rangeOf(strategies().get(i), next[i], 1);
+          counts[i] += each.get(i).count(range, heartbeat).matches().longValue();
           next[i] = range.to().add(BigInteger.ONE);
         }
       }
@@ -90,20 +97,21 @@ record IntegerWorkload() implements CoreWorkload {
   @Override
   public Optional<Mismatch> compare(long seed, long steps, long[] answer) {
     return IntStream.range(0, answer.length)
-        .mapToObj(i -> compare(BOTH.get(i), seed, steps, answer[i]))
+        .mapToObj(i -> compare(strategies().get(i), seed, steps, answer[i]))
         .filter(one -> !one.expected().equals(one.actual()))
         .findFirst();
   }
 
-  static Mismatch compare(Strategy strategy, long seed, long steps, long count) {
+  Mismatch compare(Strategy strategy, long seed, long steps, long count) {
     Range range = rangeOf(strategy, firstOf(seed), steps);
     return Mismatch.of(
         Mismatch.Kind.PARTITION, range, EXACT.count(range), BigInteger.valueOf(count));
   }
 
   /** With the seed's bits spread out, a range starts on a match, so that zero is never right. */
-  private static BigInteger firstOf(long seed) {
-    return new BigInteger(Long.toBinaryString(seed), 4).shiftLeft(72);
+  private BigInteger firstOf(long seed) {
+    return new BigInteger(Long.toBinaryString(loops ? seed % 2048 : seed), 4)
+        .shiftLeft(loops ? 41 : 72);
   }
 
   private static Range rangeOf(Strategy strategy, BigInteger first, long steps) {

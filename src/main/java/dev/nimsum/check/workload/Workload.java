@@ -3,6 +3,7 @@ package dev.nimsum.check.workload;
 import dev.nimsum.check.verdict.Facts;
 import dev.nimsum.check.verdict.Observation;
 import dev.nimsum.check.verdict.TestSpec;
+import dev.nimsum.kernel.KernelChoice;
 import dev.nimsum.spark.UnfinishedException;
 import java.io.Serializable;
 import java.util.List;
@@ -13,8 +14,12 @@ public interface Workload extends Serializable {
 
   /** Returns every test, in the order in which they run. Those of the burn-in come first. */
   static List<Workload> all() {
+    return all(KernelChoice.AUTO);
+  }
+
+  static List<Workload> all(KernelChoice kernel) {
     return List.of(
-        new IntegerWorkload(),
+        new IntegerWorkload(kernel == KernelChoice.LOOP),
         new FloatWorkload(),
         new MemoryWorkload(),
         new DiskWorkload(),

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class CoreSumsTest {
   private static CoreSums ofEightSeconds() {
-    CoreWorkload test = new IntegerWorkload();
+    CoreWorkload test = new IntegerWorkload(false);
     return new CoreSums(
         test, new Plan("", List.of(test), Duration.ofSeconds(8), 0, KernelChoice.AUTO, null));
   }

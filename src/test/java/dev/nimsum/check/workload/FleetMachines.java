@@ -215,11 +215,10 @@ final class FleetMachines implements FakeSpark.Machines {
   }
 
   static Stream<Long> rightAnswer(BurnInTask task, long steps) {
-    return task.test() instanceof IntegerWorkload
+    return task.test() instanceof IntegerWorkload integer
         ? Stream.of(Strategy.values())
             .map(
-                strategy ->
-                    IntegerWorkload.compare(strategy, task.seed(), steps, 0).expected().longValue())
+                strategy -> integer.compare(strategy, task.seed(), steps, 0).expected().longValue())
         : Stream.of(
             task.test()
                 .compare(task.seed(), steps, new long[1])

@@ -39,7 +39,7 @@ class ProbesTest {
 
   @Test
   void aFaultThatOnlyOneStrategyShowsIsAMismatch() {
-    IntegerWorkload test = new IntegerWorkload();
+    IntegerWorkload test = new IntegerWorkload(false);
     CoreWorkload.Load load =
         test.start(new Plan("", List.of(), Duration.ZERO, 0, KernelChoice.SCALAR, null), 77, 0);
     load.step(() -> {});
