@@ -40,10 +40,10 @@ class PackageIT {
         .script(
             "nimsum report " + Shell.PROJECT + "/src/test/resources/format-1/sweep --export paper")
         .expect(0);
-    assertThat(folder.resolve("paper/rate-by-host.svg"))
+    assertThat(folder.resolve("paper/time.svg"))
         .content()
         .startsWith("<svg")
-        .contains("Rate by host");
+        .contains("cores (k = ");
     assertThat(folder.resolve("paper/summary.csv"))
         .content()
         .startsWith("label,mode,cores")

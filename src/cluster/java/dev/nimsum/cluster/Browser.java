@@ -106,6 +106,13 @@ final class Browser implements WebSocket.Listener {
     process.until(() -> run("document.readyState + location.pathname").equals("complete" + page));
   }
 
+  void goBack() throws Exception {
+    process.until(() -> run("location.href").equals("about:blank"));
+    run("history.back()");
+    process.until(() -> run("document.readyState + location.protocol").equals("completefile:"));
+    run("new Promise((done) => setTimeout(done, 200))");
+  }
+
   /** Changes the window's width, and lets the page follow. */
   void resize(int width) throws Exception {
     call(

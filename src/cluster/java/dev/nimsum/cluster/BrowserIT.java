@@ -55,7 +55,7 @@ class BrowserIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"STRONG, 2, 40, 7", "EXPONENT, 1, 41, 5"})
+  @CsvSource({"STRONG, 2, 40, 5", "EXPONENT, 1, 41, 1"})
   void everyChartIsDrawnAndNamesStayText(Mode mode, int cores, int k, int charts) throws Exception {
     Sweep sweep = new Sweeps(mode).point(1, 40, 1, 8, 9).point(cores, k, cores, 4, 5).build();
     browser.open(
@@ -180,10 +180,29 @@ class BrowserIT {
     assertThat(browser.run("document.querySelector('.more').innerText"))
         .as("a healthy host opens too")
         .contains("/data/0");
+
+    browser.run("location.href = 'about:blank'");
+    browser.goBack();
+    String shown =
+        "document.querySelector('table').querySelectorAll('tbody > tr:not([hidden], .more)').length";
     assertThat(
             browser.run(
-                "['90.0 s', '2.00 min', '1,200', '980 M/s', '1.20 GB/s'].map(valueOf).join()"))
-        .isEqualTo("90,120,1200,980000000,1200000000");
+                "[...document.querySelectorAll('.filter > :not(span)')].map((one) => one.value) + ' ' + "
+                    + shown))
+        .as("a filter is applied if it is shown")
+        .isIn(", 500", "a-333,passed 1");
+  }
+
+  @Test
+  void aRateThatIsTooSlowSortsByItsValue() throws Exception {
+    browser.open(
+        new CheckHistory().add("a", CheckReportTest.threeKindsOfTrouble()).toHtml(), 1200, false);
+    browser.click("document.querySelectorAll('th')[6]");
+    assertThat(browser.run("document.querySelector('table').rows[1].cells[6].textContent"))
+        .startsWith("too slow");
+    browser.click("document.querySelector('td > button')");
+    assertThat(browser.run("document.querySelector('.more').innerText"))
+        .contains("network is too slow");
   }
 
   @Test
@@ -245,11 +264,11 @@ class BrowserIT {
             .point(new Setting(2, 36, 99), 2, 9)
             .build();
     browser.open(SweepReport.page(Map.of("quick", quick, "slow", slow)), 1200, false);
-    assertDrawn(5);
+    assertDrawn(3);
     assertThat(
             browser.run(
                 "[...document.querySelectorAll('figure > div')].slice(1).map((div) => echarts.getInstanceByDom(div).getOption().xAxis[0].max).join(' ')"))
-        .isEqualTo("25 7 25 7");
+        .isEqualTo("7 7");
     String saved =
         "new Promise((done) => { save = (name, url) => done(`${name} ${url.split(';')[0]} ${url.length > 2000 && (name.endsWith('png') || ['Time by partitions', 'seconds'].every((words) => decodeURIComponent(url).includes(words)))}`); document.querySelectorAll('figure button')[%d].click(); })";
     assertThat(browser.run(saved.formatted(0)))
@@ -290,7 +309,7 @@ class BrowserIT {
     assertThat(
             browser.run(
                 "[...document.querySelectorAll('figure')[0].querySelectorAll('text')].map((text) => text.textContent).filter((text) => !text.includes('=1+1')).join(' ')"))
-        .contains("pass mark 79%", "260 GB")
+        .contains("no pass:", "260 GB")
         .doesNotContain("...");
   }
 
@@ -313,7 +332,8 @@ class BrowserIT {
                 "echarts.getInstanceByDom("
                     + figure
                     + ".querySelector('div')).getOption().tooltip[0].formatter({seriesName: 'a-2', value: [1, 0.631]})"))
-        .isEqualTo("a-2\ntuesday: 0.631 G bytes/s");
+        .matches("a-2\n20[-\\d]+ \\d\\d:\\d\\d, tuesday: 0.631 G bytes/s");
+    assertThat(browser.run("document.body.innerText")).contains("lost, in integer");
   }
 
   @Test
@@ -342,7 +362,7 @@ class BrowserIT {
             .build());
     sweeps.put("ladder", LadderTest.ladder(Strategy.SCAN));
     browser.open(SweepReport.page(sweeps), 1200, false);
-    assertDrawn(9);
+    assertDrawn(8);
     assertThat(browser.run("document.body.innerText"))
         .containsPattern("\\d+ of \\d+ forecasts held")
         .contains("Speed-up: strong scaling");

@@ -2,6 +2,7 @@ package dev.nimsum.check;
 
 import dev.nimsum.check.cluster.ClusterServices;
 import dev.nimsum.check.cluster.NodeRequests;
+import dev.nimsum.check.cluster.YarnNodes;
 import dev.nimsum.check.workload.Session;
 import dev.nimsum.spark.Cluster;
 import dev.nimsum.spark.Demand;
@@ -29,7 +30,7 @@ final class RollCall {
 
   void hold(Session session) throws UnfinishedException, InterruptedException {
     if (cluster.settings().master().isYarn()) {
-      learnYarnsNodes();
+      learnYarnsNodes(session);
     }
     // A listed name may be one that only the executor there knows, so each is asked as it comes.
     // If the wait runs out, those who came are tested, and the verdict names whoever is missing.
@@ -48,9 +49,13 @@ final class RollCall {
   }
 
   /** YARN offers only what it is asked for, so those who come say nothing of the others. */
-  private void learnYarnsNodes() throws UnfinishedException, InterruptedException {
+  private void learnYarnsNodes(Session session) throws UnfinishedException, InterruptedException {
     try {
-      roster.expect(ClusterServices.of(cluster.spark()).nodes());
+      YarnNodes nodes = ClusterServices.of(cluster.spark()).nodes();
+      roster.expect(nodes);
+      for (String host : nodes.longLost()) {
+        session.note(host, "YARN lost it over an hour ago, so it is expected only if it is listed");
+      }
     } catch (UnfinishedException e) {
       // With a list, all that is lost is YARN's reason for an absence.
       if (!userGaveAList) {

@@ -120,7 +120,7 @@ final class ReportCommand extends Command {
       terminal().tell("the report is " + page);
     }
     if (options.export != null) {
-      terminal().tell("summary.csv and the charts are in " + options.export);
+      terminal().tell("the tables and the charts are in " + options.export);
     }
   }
 }

@@ -182,9 +182,11 @@ public final class ComparisonReport {
     for (Comparison.Side side : comparison.sides()) {
       table.add(
           side.name(),
-          side.time() == null ? "-" : side.time().describe(Figures::amount, ""),
+          side.time() == null
+              ? "-"
+              : Table.figure(side.time().estimate(), side.time().describe(Figures::amount, "")),
           median(side, Comparison.Run::computeSeconds),
-          side.coldSeconds() == null ? "" : Figures.duration(side.coldSeconds()),
+          side.coldSeconds() == null ? "" : Table.time(side.coldSeconds()),
           median(side, Comparison.Run::startupSeconds),
           side.command());
     }
@@ -214,9 +216,9 @@ public final class ComparisonReport {
     return table;
   }
 
-  private static String median(Comparison.Side side, ToDoubleFunction<Comparison.Run> time) {
+  private static Object median(Comparison.Side side, ToDoubleFunction<Comparison.Run> time) {
     return side.runs().isEmpty()
         ? "-"
-        : Figures.duration(Figures.median(side.runs().stream().mapToDouble(time)));
+        : Table.time(Figures.median(side.runs().stream().mapToDouble(time)));
   }
 }

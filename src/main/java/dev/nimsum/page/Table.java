@@ -9,18 +9,36 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Rows of text under a header, for the terminal or a page. */
 public final class Table {
   /** A wider cell sticks out, so that one huge number does not pad thousands of rows. */
   public static final int WIDEST = 256;
 
-  /** A cell in the colour of an outcome or a verdict. */
-  public record Marked(Enum<?> mark, String text) {
+  /**
+   * A cell that is more than its text.
+   *
+   * @param mark an outcome or a verdict, which gives its colour
+   * @param value what a page sorts it by
+   */
+  public record Cell(@Nullable Enum<?> mark, String text, @Nullable Double value) {
     @Override
     public String toString() {
       return text;
     }
+  }
+
+  public static Cell marked(Enum<?> mark, String text) {
+    return new Cell(mark, text, null);
+  }
+
+  public static Cell figure(double value, String text) {
+    return new Cell(null, text, value);
+  }
+
+  public static Cell time(double seconds) {
+    return figure(seconds, Figures.duration(seconds));
   }
 
   private final List<List<String>> rows = new ArrayList<>();
@@ -89,11 +107,15 @@ public final class Table {
     return html.append("</table></div>\n").toString();
   }
 
+  private static String tagOf(Cell cell) {
+    return "<td"
+        + (cell.mark == null ? "" : " class=" + Figures.lowerCase(cell.mark))
+        + (cell.value == null ? "" : " data-v=" + cell.value.floatValue())
+        + ">";
+  }
+
   private String cellToHtml(int row, int column) {
-    String tag =
-        cells.get(row).get(column) instanceof Marked cell
-            ? "<td class=" + Figures.lowerCase(cell.mark) + ">"
-            : "<td>";
+    String tag = cells.get(row).get(column) instanceof Cell cell ? tagOf(cell) : "<td>";
     String text = escapeHtml4(rows.get(row).get(column));
     Document more = column == 0 ? details.get(row) : null;
     if (more == null) {

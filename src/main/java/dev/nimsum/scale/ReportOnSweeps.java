@@ -65,6 +65,10 @@ final class ReportOnSweeps implements Report<Sweep> {
   public Map<String, String> export() {
     Map<String, String> files = new LinkedHashMap<>(SweepReport.charts(sweeps));
     files.put("summary.csv", SummaryCsv.of(sweeps));
+    if (options.asksForForecast()) {
+      files.put(
+          "forecast.csv", SummaryCsv.ofForecasts(requireNonNull(sweeps.get(labelForTheRate()))));
+    }
     return files;
   }
 

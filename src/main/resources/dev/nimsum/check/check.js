@@ -12,8 +12,15 @@ function passMarksOf(dots) {
     const { sum, count } = byMark.get(key) ?? { sum: 0, count: 0 };
     byMark.set(key, { least: dot.least, sum: sum + dot.value[1], count: count + 1 });
   });
-  // Near the axis a centred label would run into the rows' names.
-  return [...byMark.values()].map(({ least, sum, count }) => ({ value: [least, sum / count], label: { align: least < 30 ? "left" : "center" } }));
+  return [...byMark.values()].map(({ least, sum, count }) => ({ name: `pass mark ${least}%`, value: [least, sum / count] }));
+}
+
+// A name beside its dot would run into the others, so a row's own label names those that did not pass.
+function labelOf({ test, kind, dots }, hosts) {
+  const share = ([, own, reference]) => (reference ? own / reference : 0);
+  const marked = dots.filter(([, , , , failed, fellShort]) => failed || fellShort).sort((a, b) => share(a) - share(b));
+  const names = marked.slice(0, 2).map(([host]) => hosts[host]).join(", ") + (marked.length > 2 ? ` and ${marked.length - 2} more` : "");
+  return test + (kind ? ": " + kind : "") + (names ? "\nno pass: " + names : "");
 }
 
 function drawFleet({ hosts, rows, unjudged }) {
@@ -23,33 +30,28 @@ function drawFleet({ hosts, rows, unjudged }) {
   const dots = rows.flatMap(({ unit, dots }, y) => dots.map(([host, own, reference, least, failed, fellShort], i) => ({
     row: y,
     least,
-    name: hosts[host] + (reference ? `\nran at ${rate(own, unit)}\nwas expected to reach ${rate(reference, unit)}` : "\nfailed before its speed was judged") + (least ? `\nneeds ${least}% of that to pass` : ""),
+    name: hosts[host] + (reference ? `\nis rated at ${rate(own, unit)}\nwas expected to reach ${rate(reference, unit)}` : "\nfailed before its speed was judged") + (least ? `\nneeds ${least}% of that to pass` : ""),
     value: [reference ? (100 * own) / reference : 0, y + (0.6 * (i + 0.5)) / dots.length - 0.3],
     symbolSize: dots.length <= 30 ? 8 : 3,
     ...mark(failed),
     ...(fellShort && { symbol: "triangle", symbolSize: 13, itemStyle: { color: AMBER, opacity: 1 } }),
-    ...((failed || fellShort) && dots.filter((dot) => dot[4] || dot[5]).length <= 3 && { label: { show: true, position: "right", color: failed ? ALARM : AMBER, formatter: () => hosts[host], width: 110, overflow: "truncate" } }),
   })));
   // A crowd's dots would hide each other anyway, and each costs the browser time.
   const distinct = [...new Map(dots.map((dot, i) => [dot.symbol ? i : `${Math.round(3 * dot.value[0])} ${Math.round(15 * dot.value[1])}`, dot])).values()];
-  const labelWidth = narrowness.matches ? 120 : 300;
-  const labels = rows.map(({ test, kind }) => test + (kind ? ": " + kind : ""));
-  const lines = Math.max(2, ...labels.map((label) => 1 + Math.ceil((6.5 * label.length) / labelWidth)));
-  draw(title, "A dot is a host, a red cross one that failed that test, and an amber triangle one that is too slow to pass. The expected speed is that of the faster hosts like it, or of the baseline." + absent, {
+  const { axis, left, height } = rowsOf(rows.map((row) => labelOf(row, hosts)), 44);
+  draw(title, "A dot is a host, a red cross one that failed that test, and an amber triangle one that is too slow to pass. A grey bar is a pass mark. The expected speed is that of the faster hosts like it, or of the baseline." + absent, {
     tooltip: { formatter: ({ name }) => name },
-    grid: { left: labelWidth + 14, right: 24, top: 14, bottom: 44 },
-    xAxis: axis("percent of the expected speed", 26, { min: 0, max: ({ max }) => 10 * Math.ceil(Math.max(100, max) / 10), axisLine: { onZero: false } }),
+    grid: { left, right: 24 },
+    xAxis: xAxisOf("percent of the expected", { min: 0, max: ({ max }) => 10 * Math.ceil(Math.max(100, max) / 10), axisLine: { onZero: false } }),
     yAxis: [
       { type: "value", min: -0.5, max: rows.length - 0.5, inverse: true, show: false },
-      { type: "category", position: "left", inverse: true, data: labels, axisLine: { onZero: false },
-        axisLabel: { interval: 0, width: labelWidth, overflow: "break" }, splitLine: { show: true } },
+      { ...axis, splitLine: { show: true } },
     ],
     series: [
-      { type: "scatter", silent: true, color: GREY, symbol: "rect", symbolSize: [2, 18], data: passMarksOf(dots), labelLayout: { hideOverlap: true },
-        label: { show: true, position: "bottom", distance: 1, color: GREY, fontSize: 10, formatter: ({ value }) => `pass mark ${value[0]}%` } },
+      { type: "scatter", color: GREY, symbol: "rect", symbolSize: [2, 18], data: passMarksOf(dots) },
       { type: "scatter", color: COLORS[0], progressive: 0, data: distinct },
     ],
-  }, 60 + Math.max(44, 13 * lines) * rows.length, true);
+  }, 62 + height, true);
 }
 
 // A rate of 0 is a gap, and breaks the line.
@@ -60,46 +62,47 @@ function drawRates(title, caption, unit, xAxis, xs, lines, crossAtZero = false) 
   }));
   const describe = ({ seriesName, value: [x, y] }) =>
     `${seriesName}\n${xAxis.data?.[x] ?? `${rounded(x)}% into the test`}: ${y > 0 ? rate(1e9 * y, unit) : "failed, with no rate"}`;
-  draw(title, caption + (lines.length > 6 ? " These are the six worst hosts, and the median of all." : ""), { tooltip: { formatter: describe }, legend: { show: true }, xAxis, yAxis: axis(`G ${unit}/s`, 32), series });
+  draw(title, caption + (lines.length > 6 ? " These are the six worst hosts, and the median of all." : ""), { tooltip: { formatter: describe }, grid: { right: 44 }, legend: { show: true }, xAxis, yAxis: yAxisOf(`G ${unit}/s`), series });
 }
 
 function drawTimeline(lines) {
-  const title = "Integer rate over time";
+  const title = "Integer rate over time, as measured";
   if (!(lines[0]?.rates.length > 1)) return say(title, "No host ran the integer test for long enough to draw.");
   const xs = lines[0].rates.map((_, i, all) => (100 * (i + 0.5)) / all.length);
-  drawRates(title, "The rate is for one core. A line breaks where its host did no work, and has red crosses if the host failed this test.", "numbers", axis("percent of the test", 24, { min: 0, max: 100 }), xs, lines);
+  drawRates(title, "This is the rate of one core's tasks by the clock. The table's rating differs from it if the host lost time in any test. A line breaks where its host did no work, and has red crosses if the host failed this test.", "numbers", xAxisOf("percent of the test", { min: 0, max: 100 }), xs, lines);
 }
+
+const nameCheck = ({ startedAt, label }) => `${startedAt.slice(0, 16).replace("T", " ")}, ${label}`;
+const oneDay = checks.every(({ startedAt }) => startedAt.slice(0, 10) === checks[0].startedAt.slice(0, 10));
+const dayOrTime = (name) => (oneDay ? name.slice(11, 16) : name.slice(0, 10));
 
 function drawHistory({ test, unit, lines }) {
   if (lines.length === 0) return say(`History: ${test}`, "No check has a rate in this test.");
-  drawRates(`History: ${test}`, "Each point is one check. A red cross marks a check in which the host failed this test.", unit, { type: "category", data: checks }, checks.map((_, i) => i), lines, true);
+  drawRates(`History: ${test}`, "Each point is one check, by its start in UTC. A red cross marks a check in which the host failed this test.", unit, { type: "category", data: checks.map(nameCheck), axisLabel: { formatter: dayOrTime, hideOverlap: true } }, checks.map((_, i) => i), lines, true);
 }
 
 function drawLinks({ square, senders, rows, columns, cells }) {
-  const axisLabel = { width: 110, overflow: "truncate" };
   const stateOf = (cell) => (cell.failed ? "failed" : cell.fellShort ? "slow" : "sound");
-  const heat = (state, label) => ({
-    type: "heatmap", label, itemStyle: { borderColor: PAPER, borderWidth: 1 },
+  const heat = (state, color) => ({
+    type: "heatmap", progressive: 0, itemStyle: { borderColor: PAPER, borderWidth: 1 },
+    label: { show: columns <= (isNarrow() ? 4 : 12), color, formatter: ({ value }) => String(value[2]) },
     data: cells.filter((cell) => stateOf(cell) === state).map(({ column, row, from, to, rate }) => ({ name: `${from} to ${to}`, value: [column, row, rounded(rate / 1e6)] })),
   });
-  const layout = square ? "Rows send and columns receive." : `The worst ${rows.length} of ${senders} senders, each with its peers.`;
+  const layout = square ? "Rows send, and the column with a host's number receives." : `The worst ${rows.length} of ${senders} senders, each with its peers.`;
+  const { axis, left, height } = rowsOf(rows.map((name, i) => (square ? `${i + 1}: ${name}` : name)), 22);
+  const fastest = Math.max(1, ...cells.map((cell) => rounded(cell.rate / 1e6)));
   draw("Links, MB/s", layout + " A cell is red if its link failed, or a host at either end did. It is amber if one of them is too slow to pass. A link that only carried the shuffle shows a lower rate than one that was timed.", {
     tooltip: { formatter: ({ name, value }) => `${name}: ${value[2] ? value[2] + " MB/s" : "failed"}` },
-    grid: { left: 8, right: 70, top: 8, bottom: 8, containLabel: true },
-    xAxis: { type: "category", data: columns, axisLabel: { ...axisLabel, rotate: square ? 30 : 0 } },
-    yAxis: { type: "category", inverse: true, data: rows, axisLabel },
+    grid: { left, right: 12, top: 36, bottom: 28 },
+    xAxis: { type: "category", data: Array.from({ length: columns }, (_, i) => i + 1), axisLabel: { hideOverlap: true } },
+    yAxis: axis,
     visualMap: [
-      { seriesIndex: 0, min: 0, max: Math.max(1, ...cells.map((cell) => rounded(cell.rate / 1e6))), calculable: true, right: 0, top: 0,
-        itemWidth: 12, inRange: { color: ["#dcecf7", COLORS[3], "#0b4f7c"] } },
+      { seriesIndex: 0, min: 0, max: fastest, text: [fastest + " MB/s", "0"], orient: "horizontal", right: 12, top: 0, itemWidth: 12, inRange: { color: ["#dcecf7", COLORS[3], "#0b4f7c"] } },
       { seriesIndex: 1, show: false, min: 0, max: 1, inRange: { color: [ALARM, ALARM] } },
       { seriesIndex: 2, show: false, min: 0, max: 1, inRange: { color: [AMBER, AMBER] } },
     ],
-    series: [
-      heat("sound", { show: senders <= 6 }),
-      heat("failed", { show: true, color: PAPER, fontSize: senders > 24 ? 7 : 12, formatter: ({ value }) => (senders > 6 ? "!" : value[2] ? `${value[2]}\nunfit` : "failed") }),
-      heat("slow", { show: senders <= 6, color: "#000", fontWeight: "bold" }),
-    ],
-  }, Math.max(260, 60 + 7 * rows.length));
+    series: [heat("sound"), heat("failed", PAPER), heat("slow", "#000")],
+  }, 64 + height, true);
 }
 
 drawInEveryTheme(() => {

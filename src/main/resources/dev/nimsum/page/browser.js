@@ -2,6 +2,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const charts = document.getElementById("charts");
 const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
 const narrowness = matchMedia("screen and (max-width: 700px)");
+const isNarrow = () => narrowness.matches;
 
 function add(parent, tag, text = "") {
   const element = parent.appendChild(document.createElement(tag));
@@ -22,7 +23,7 @@ function drawInEveryTheme(drawAll) {
   redraw();
 }
 
-function draw(title, caption, option, height = 260, wide = false) {
+function draw(title, caption, option, height = 280, wide = false) {
   const figure = add(charts, "figure");
   figure.classList.toggle("wide", wide);
   add(figure, "h3", title);
@@ -40,17 +41,15 @@ function draw(title, caption, option, height = 260, wide = false) {
     // Lets the chart shrink to the paper.
     canvas.querySelector("svg").setAttribute("viewBox", `0 0 ${chart.getWidth()} ${chart.getHeight()}`);
   }).observe(canvas);
-  const picture = () => "data:image/svg+xml;charset=utf-8," + encodeURIComponent(standAlone(title, caption, whole, theme, height));
+  const picture = () => "data:image/svg+xml;charset=utf-8," + encodeURIComponent(standAlone([title, caption], whole, theme, 900, wide ? height : 400));
   add(footnote, "button", "SVG").onclick = () => save(title + ".svg", picture());
   add(footnote, "button", "PNG").onclick = async () => save(title + ".png", await toPng(picture()));
 }
 
 // Unlike the chart library's own legend, this one wraps, and so shows every name in full.
-function addLegend(figure, { legend, series }) {
+function addLegend(figure, option) {
   const list = Object.assign(add(figure, "ul"), { className: "legend" });
-  for (const name of legend.data ?? series.map((one) => one.name)) {
-    add(list, "li", name).style.borderColor = series.find((one) => one.name === name)?.color;
-  }
+  for (const name of legendNames(option)) add(list, "li", name).style.borderColor = colorOfSeries(option, name);
 }
 
 // A chart with nothing to show gives way to a sentence.

@@ -1,12 +1,5 @@
-const UNITS = { k: 1e3, M: 1e6, G: 1e9, T: 1e12, P: 1e15, E: 1e18, ms: 1e-3, min: 60, h: 3600, days: 86400, years: 31557600 };
 const OUTCOMES = ["failed", "untested", "unjudged", "passed"];
 const FEWEST_TO_FILTER = 12;
-
-// "passed 980 M/s" is below "1.20 G/s", and "90.0 s" below "2.00 min". Anything else has no value.
-function valueOf(text) {
-  const [, digits, unit] = /^(?:[a-z]+ )?(\d[\d,]*(?:\.\d+)?(?:e\+\d+)?)(?: (ms|min|h|days|years|[kMGTPE])B?\b|[ %/]|$)/.exec(text) ?? [];
-  return digits?.replaceAll(",", "") * (UNITS[unit] ?? 1);
-}
 
 function closeRows(table) {
   for (const button of table.querySelectorAll("button[aria-expanded=true]")) button.click();
@@ -20,8 +13,8 @@ function sortBy(heading) {
   closeRows(table);
   const byName = new Intl.Collator("en", { numeric: true }).compare;
   const keyed = [...table.tBodies[0].rows].map((row) => {
-    const text = row.cells[heading.cellIndex].textContent;
-    return { row, text, value: valueOf(text), empty: text === "" || text === "-" };
+    const { textContent: text, dataset } = row.cells[heading.cellIndex];
+    return { row, text, value: Number(dataset.v), empty: text === "" || text === "-" };
   });
   // Gaps come last in either direction.
   keyed.sort((a, b) => a.empty - b.empty || isNaN(a.value) - isNaN(b.value) || sign * (a.value - b.value || byName(a.text, b.text)));
@@ -32,8 +25,9 @@ function sortBy(heading) {
 function addFilter(table) {
   const bar = table.parentNode.insertAdjacentElement("beforebegin", document.createElement("p"));
   bar.className = "filter";
-  const name = Object.assign(add(bar, "input"), { type: "search", placeholder: "Filter by name", ariaLabel: "Filter by name" });
-  const outcome = Object.assign(add(bar, "select"), { ariaLabel: "Filter by outcome" });
+  // After Back the browser would put the old choices in again, without applying them.
+  const name = Object.assign(add(bar, "input"), { type: "search", autocomplete: "off", placeholder: "Filter by name", ariaLabel: "Filter by name" });
+  const outcome = Object.assign(add(bar, "select"), { autocomplete: "off", ariaLabel: "Filter by outcome" });
   add(outcome, "option", "any outcome").value = "";
   OUTCOMES.forEach((word) => add(outcome, "option", word));
   const count = Object.assign(add(bar, "span"), { role: "status" });

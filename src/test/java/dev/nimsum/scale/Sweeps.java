@@ -10,9 +10,9 @@ import dev.nimsum.spark.Machine;
 import dev.nimsum.store.Header;
 import dev.nimsum.store.Verdict;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Builds sweeps from made-up times, on a host with a hostile name. */
 public final class Sweeps {
@@ -24,6 +24,7 @@ public final class Sweeps {
   private final List<Trial> trials = new ArrayList<>();
   private SweepRequest request;
   private double fixedSeconds;
+  private List<String> hosts = List.of(HOST);
 
   public Sweeps(Mode mode) {
     this.mode = mode;
@@ -63,25 +64,26 @@ public final class Sweeps {
               seconds,
               concurrency,
               List.of(),
-              List.of(
-                  new ExecutorReport(
-                      "0",
-                      HOST,
-                      "vector",
-                      cores,
-                      range.size(),
-                      1,
-                      busy,
-                      busy,
-                      0,
-                      0,
-                      0,
-                      List.of(),
-                      List.of())),
+              hosts.stream()
+                  .map(host -> executorOn(host, cores, range, busy / hosts.size()))
+                  .toList(),
               List.of(),
-              Collections.nCopies(cores, new Trial.Span(HOST, "0", 0, seconds)),
+              IntStream.range(0, cores)
+                  .mapToObj(task -> new Trial.Span(hosts.get(task % hosts.size()), "0", 0, seconds))
+                  .toList(),
               null));
     }
+    return this;
+  }
+
+  private static ExecutorReport executorOn(String host, int tasks, Range range, double busy) {
+    return new ExecutorReport(
+        "0", host, "vector", tasks, range.size(), 1, busy, busy, 0, 0, 0, List.of(), List.of());
+  }
+
+  /** Shares the trials to come among these hosts. */
+  public Sweeps onHosts(String... names) {
+    hosts = List.of(names);
     return this;
   }
 

@@ -4,9 +4,11 @@ import dev.nimsum.base.Daemons;
 import dev.nimsum.spark.UnfinishedException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.apache.commons.lang3.StringUtils;
@@ -21,8 +23,10 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
  * The nodes that are in YARN's service, or ought to be.
  *
  * @param complaints for each that can take no container, YARN's own words for why
+ * @param longLost those that are not expected, since YARN lists a reclaimed machine for ever
  */
-public record YarnNodes(List<String> hosts, Map<String, String> complaints) {
+public record YarnNodes(List<String> hosts, Map<String, String> complaints, List<String> longLost) {
+  private static final Duration LATELY = Duration.ofHours(1);
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
   static YarnNodes ask(Configuration hadoop) throws UnfinishedException, InterruptedException {
@@ -46,8 +50,21 @@ public record YarnNodes(List<String> hosts, Map<String, String> complaints) {
   }
 
   static YarnNodes of(List<NodeReport> nodes) {
-    Map<String, String> complaints = new HashMap<>();
+    // The running nodes tell the time, since a site may have them report their health seldom.
+    long lately =
+        nodes.stream()
+                .filter(node -> node.getNodeState() == NodeState.RUNNING)
+                .mapToLong(NodeReport::getLastHealthReportTime)
+                .min()
+                .orElse(0)
+            - LATELY.toMillis();
+    Map<String, String> complaints = new TreeMap<>();
+    Set<String> longLost = new TreeSet<>();
     for (NodeReport node : nodes) {
+      if (node.getNodeState() == NodeState.LOST && node.getLastHealthReportTime() < lately) {
+        longLost.add(node.getNodeId().getHost());
+        continue;
+      }
       String report =
           StringUtils.isBlank(node.getHealthReport())
               ? ""
@@ -55,11 +72,12 @@ public record YarnNodes(List<String> hosts, Map<String, String> complaints) {
       complaints.put(
           node.getNodeId().getHost(), "YARN lists it as " + node.getNodeState() + report);
     }
-    List<String> hosts = complaints.keySet().stream().sorted().toList();
+    List<String> hosts = List.copyOf(complaints.keySet());
+    hosts.forEach(longLost::remove);
     // A node manager that came back on another port is also still listed as lost.
     nodes.stream()
         .filter(node -> node.getNodeState() == NodeState.RUNNING)
         .forEach(node -> complaints.remove(node.getNodeId().getHost()));
-    return new YarnNodes(hosts, complaints);
+    return new YarnNodes(hosts, complaints, List.copyOf(longLost));
   }
 }

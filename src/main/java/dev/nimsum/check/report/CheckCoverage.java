@@ -1,9 +1,9 @@
 package dev.nimsum.check.report;
 
 import static dev.nimsum.base.Figures.duration;
-import static dev.nimsum.base.Figures.lowerCase;
 import static dev.nimsum.base.Figures.metric;
 import static dev.nimsum.base.Figures.percent;
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.TreeMap;
+import java.util.function.DoubleFunction;
 import java.util.stream.Stream;
 
 /** Says for each test how long it ran, how the hosts fared, and why any were not judged. */
@@ -66,17 +66,21 @@ final class CheckCoverage {
 
   private static String describe(CheckResult check, CheckResult.Scope test) {
     StringJoiner text = new StringJoiner("; ").setEmptyValue("no host");
-    Map<TestReport.Outcome, List<TestReport>> byOutcome =
+    reportsOf(check, test.name())
+        .sorted(comparing(TestReport::outcome))
+        .collect(groupingBy(TestReport::outcomeInWords, LinkedHashMap::new, toList()))
+        .values()
+        .forEach(reports -> text.add(describe(reports)));
+    DoubleSummaryStatistics seconds =
         reportsOf(check, test.name())
-            .collect(groupingBy(TestReport::outcome, TreeMap::new, toList()));
-    byOutcome.forEach((outcome, reports) -> text.add(describe(outcome, reports)));
-    double seconds = Figures.median(reportsOf(check, test.name()).mapToDouble(TestReport::seconds));
-    if (seconds > 0) {
-      text.add("timed for " + duration(seconds) + " on each host");
-    }
-    if (seconds > 0
-        && reportsOf(check, test.name()).anyMatch(report -> report.mark().isPresent())) {
-      text.add(describeMarks(check, test));
+            .mapToDouble(TestReport::seconds)
+            .filter(one -> one > 0)
+            .summaryStatistics();
+    if (seconds.getCount() > 0) {
+      text.add("timed for " + span(seconds, Figures::duration) + " on a host");
+      if (reportsOf(check, test.name()).anyMatch(report -> report.mark().isPresent())) {
+        text.add(describeMarks(check, test));
+      }
     }
     (test.name().equals("memory") ? leastHeap(check) : leastDirectory(check, test))
         .ifPresent(text::add);
@@ -93,29 +97,33 @@ final class CheckCoverage {
                 sharesByBasis
                     .computeIfAbsent(
                         bar.against()
-                            .replaceFirst("(?s)^the rate of .*, which", "the rate of a host that"),
+                            .replaceFirst(
+                                "(?s)^the rate (of|expected from) .*, which",
+                                "the rate expected from a host that"),
                         basis -> new DoubleSummaryStatistics())
                     .accept(bar.leastShare()));
     StringJoiner marks = new StringJoiner(", or ", "the pass mark was ", "");
     sharesByBasis.forEach(
-        (basis, shares) -> {
-          String least = percent(shares.getMin());
-          String most = percent(shares.getMax());
-          marks.add((least.equals(most) ? least : least + " to " + most) + " of " + basis);
-        });
+        (basis, shares) -> marks.add(span(shares, Figures::percent) + " of " + basis));
     return marks
         + (test.minRate() == null
             ? ""
             : "; the floor is " + Figures.rate(test.minRate(), test.unit()));
   }
 
-  /** A failure's cause stands with its host, so only the other outcomes give theirs here. */
-  private static String describe(TestReport.Outcome outcome, List<TestReport> reports) {
-    String hosts = reports.size() + " " + lowerCase(outcome);
-    if (reports.stream().allMatch(TestReport::fellShort)) {
-      return reports.size() + " too slow to pass";
-    }
-    if (outcome == TestReport.Outcome.FAILED || reports.get(0).cause() == null) {
+  private static String span(DoubleSummaryStatistics values, DoubleFunction<String> figure) {
+    String least = figure.apply(values.getMin());
+    String most = figure.apply(values.getMax());
+    return least.equals(most) ? least : least + " to " + most;
+  }
+
+  /** The cause of a fault stands with its host, so only the other outcomes give theirs here. */
+  private static String describe(List<TestReport> reports) {
+    TestReport first = reports.get(0);
+    String hosts = reports.size() + " " + first.outcomeInWords();
+    if (first.fellShort()
+        || first.outcome() == TestReport.Outcome.FAILED
+        || first.cause() == null) {
       return hosts;
     }
     return hosts

@@ -37,7 +37,7 @@ public final class CheckHistory {
       String label,
       String startedAt,
       @Nullable String cluster,
-      Table.Marked verdict,
+      Table.Cell verdict,
       Map<String, Map<String, Mark>> marks,
       Map<String, String> problemsByHost) {}
 
@@ -70,10 +70,12 @@ public final class CheckHistory {
                       .computeIfAbsent(test, unused -> new HashMap<>())
                       .put(host.host().intern(), markOf(host, report)));
       if (!host.fit()) {
-        problems.put(host.host(), CheckReport.problemsOf(host));
+        List<String> tests = host.tests().keySet().stream().filter(host::failed).toList();
+        String where = tests.isEmpty() ? "" : ", in " + String.join(" and ", tests);
+        problems.put(host.host(), CheckReport.problemsOf(host) + where);
       }
     }
-    Table.Marked verdict = new Table.Marked(check.verdict(), new CheckReport(check).headline());
+    Table.Cell verdict = Table.marked(check.verdict(), new CheckReport(check).headline());
     past.add(
         new Past(
             label, startedAt, check.details().environment().cluster(), verdict, marks, problems));
@@ -95,16 +97,18 @@ public final class CheckHistory {
         (float) wholes.get(0).rate(), Objects.hash(subject.hardware(), subject.load()), failed);
   }
 
+  private List<Decline.Night> nights() {
+    return past.stream().map(check -> new Decline.Night(check.label, check.startedAt)).toList();
+  }
+
   /** Returns the steepest first. */
   public List<Decline> declining() {
-    List<Decline.Night> nights =
-        past.stream().map(check -> new Decline.Night(check.label, check.startedAt)).toList();
     List<Decline> declines = new ArrayList<>();
     for (CheckResult.Scope test : requireNonNull(latest).terms().tests()) {
       Map<String, double[]> rates = new TreeMap<>();
       marksOf(test.name())
           .forEach((host, marks) -> rates.put(host, ratesUnderLatestConditions(marks)));
-      declines.addAll(Decline.among(test.name(), rates, nights));
+      declines.addAll(Decline.among(test.name(), rates, nights()));
     }
     declines.sort(comparingDouble(Decline::change));
     return declines;
@@ -199,7 +203,7 @@ public final class CheckHistory {
                     sentence,
                     new Document()
                         .line(
-                            "The table under History gives each check's verdict. The latest check follows.")));
+                            "The tables under History give each check's verdict, and the tests that each host failed. The latest check follows.")));
     page.and(new CheckReport(requireNonNull(latest)).document(label));
     if (past.size() > 1) {
       page.heading("History").table(checksTable()).table(unfitTable());
@@ -207,13 +211,7 @@ public final class CheckHistory {
     return page.toPage(
         label,
         "nimsum cluster check",
-        Map.of(
-            "latest",
-            CheckCharts.of(latest),
-            "checks",
-            past.stream().map(Past::label).toList(),
-            "history",
-            charts(declining)),
+        Map.of("latest", CheckCharts.of(latest), "checks", nights(), "history", charts(declining)),
         "check/check.js");
   }
 

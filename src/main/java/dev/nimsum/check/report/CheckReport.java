@@ -274,13 +274,13 @@ public final class CheckReport {
         new ArrayList<>(hostsByFacts.entrySet());
     groups.sort(comparingInt(group -> -group.getValue().size()));
 
-    List<String> header = new ArrayList<>(List.of("hosts"));
+    List<String> header = new ArrayList<>(List.of("hosts", "such as"));
     groups.stream().findFirst().ifPresent(group -> header.addAll(group.getKey().keySet()));
     Table table = new Table(header);
     for (Map.Entry<Map<String, String>, List<String>> group : groups) {
       List<String> hosts = group.getValue();
       List<String> row = new ArrayList<>(group.getKey().values());
-      row.add(0, hosts.get(0) + (hosts.size() > 1 ? " and " + (hosts.size() - 1) + " more" : ""));
+      row.addAll(0, List.of(String.valueOf(hosts.size()), hosts.get(0)));
       table.add(row.toArray());
     }
     return table;

@@ -1,6 +1,5 @@
 package dev.nimsum.check.report;
 
-import static dev.nimsum.base.Figures.lowerCase;
 import static dev.nimsum.base.Figures.metric;
 
 import dev.nimsum.base.Figures;
@@ -62,7 +61,7 @@ final class HostDetails {
       }
       report.measurements().forEach(rating -> addRow(measurements, test, rating));
       if (report.cause() != null && report.outcome() != TestReport.Outcome.FAILED) {
-        open.add(test.name() + " is " + lowerCase(report.outcome()) + ": " + report.cause());
+        open.add(test.name() + " is " + report.outcomeInWords() + ": " + report.cause());
       }
       if (!report.byProcessor().isEmpty() && report.byProcessor().size() == host.cpus().size()) {
         processors.add(test.name() + ", " + processorRates(host.cpus(), report.byProcessor()));
@@ -89,7 +88,7 @@ final class HostDetails {
   private static void addRow(Table table, CheckResult.Scope test, TestReport.Rating rating) {
     String part = StringUtils.defaultIfEmpty(rating.subject().part(), "-");
     String rate = Figures.rate(rating.rate(), test.unit());
-    Object marked = rating.failed() ? new Table.Marked(TestReport.Outcome.FAILED, rate) : rate;
+    Object marked = rating.failed() ? Table.marked(TestReport.Outcome.FAILED, rate) : rate;
     TestReport.Bar bar = rating.bar();
     if (bar == null) {
       table.add(test.name(), marked, "-", "-", part, "-");

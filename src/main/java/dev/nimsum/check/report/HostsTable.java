@@ -1,8 +1,6 @@
 package dev.nimsum.check.report;
 
-import static dev.nimsum.base.Figures.lowerCase;
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
 
 import dev.nimsum.base.Figures;
 import dev.nimsum.check.verdict.CheckResult;
@@ -21,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** Sets hosts against tests: the unfit first, and then the others from the slowest up. */
 final class HostsTable {
   static final String CAPTION =
-      "Rates are for one core in the integer, float and memory tests, and for one disk or link in the others."
+      "In the integer, float and memory tests a rating is one core's work in a second of CPU time, times the share of all three tests for which its host ran."
+          + " The other rates are for one disk or link."
           + " Click a host to see its measurements, and a heading to sort.";
 
   /** Each costs the page about 2 kB. The unfit and the slowest come first. */
@@ -72,10 +71,10 @@ final class HostsTable {
 
   private Object problems(HostReport host) {
     if (!host.fit()) {
-      return new Table.Marked(Outcome.FAILED, CheckReport.problemsOf(host));
+      return Table.marked(Outcome.FAILED, CheckReport.problemsOf(host));
     }
     if (host.open() != null) {
-      return new Table.Marked(Outcome.UNTESTED, "no pass");
+      return Table.marked(Outcome.UNTESTED, "no pass");
     }
     return linkEnds.contains(host.host()) ? "a bad link" : "-";
   }
@@ -99,25 +98,17 @@ final class HostsTable {
     if (report == null) {
       return "-";
     }
+    Double rate = report.rate() > 0 ? report.rate() : null;
+    String text =
+        report.outcomeInWords() + (rate == null ? "" : " " + Figures.rate(rate, test.unit()));
     if (report.fellShort()) {
-      return new Table.Marked(
-          Outcome.UNTESTED,
-          "too slow %s (needs %s)"
-              .formatted(
-                  Figures.rate(report.rate(), test.unit()),
-                  Figures.rate(report.mark().orElseThrow().least(), test.unit())));
+      text += " (needs " + Figures.rate(report.mark().orElseThrow().least(), test.unit()) + ")";
+      return new Table.Cell(Outcome.UNTESTED, text, rate);
     }
     boolean slow = report.measurements().stream().anyMatch(TestReport.Rating::failed);
-    boolean showsExpected =
-        report.reference() != null && (slow || check.terms().baseline() != null);
-    return new Table.Marked(
-        report.outcome(),
-        lowerCase(report.outcome())
-            + (report.rate() > 0 ? " " + Figures.rate(report.rate(), test.unit()) : "")
-            + (showsExpected
-                ? " (expected "
-                    + Figures.rate(requireNonNull(report.reference()), test.unit())
-                    + ")"
-                : ""));
+    if (report.reference() != null && (slow || check.terms().baseline() != null)) {
+      text += " (expected " + Figures.rate(report.reference(), test.unit()) + ")";
+    }
+    return new Table.Cell(report.outcome(), text, rate);
   }
 }

@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param square whether every pair has its cell; if not, only the worst senders are drawn
  */
-record LinkMatrix(
-    boolean square, int senders, List<String> rows, List<String> columns, List<Cell> cells) {
+record LinkMatrix(boolean square, int senders, List<String> rows, int columns, List<Cell> cells) {
   private static final int MOST_IN_A_SQUARE = 64;
   private static final int MOST_SENDERS = 16;
 
@@ -74,9 +73,8 @@ record LinkMatrix(
       }
     }
     List<String> rows = shown.stream().map(Traffic.Sender::host).toList();
-    List<String> numbers =
-        cells.stream().map(cell -> String.valueOf(cell.column + 1)).distinct().toList();
-    return new LinkMatrix(square, traffic.senders().size(), rows, square ? rows : numbers, cells);
+    int columns = square ? rows.size() : 1 + cells.stream().mapToInt(Cell::column).max().orElse(0);
+    return new LinkMatrix(square, traffic.senders().size(), rows, columns, cells);
   }
 
   private static List<Traffic.Sender> worstSenders(Traffic traffic, Marks marks) {

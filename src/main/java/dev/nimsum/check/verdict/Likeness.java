@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
@@ -59,7 +60,12 @@ final class Likeness {
     // Links are compared in each direction apart.
     groups(wholes, peer -> component == Component.LINK ? peer.subject().part() : "")
         .forEach(this::holdAgainstStrangers);
-    groups(requireNonNull(byIdentified.get(false)), Likeness::hiddenKindOf)
+    // A link that was timed against smaller machines can be no faster than theirs.
+    List<Peer> hidden = requireNonNull(byIdentified.get(false));
+    List<Peer> amongTheirOwn =
+        hidden.stream().filter(peer -> peer.otherEnd().equals(peer.subject().hardware())).toList();
+    groups(amongTheirOwn, Likeness::hiddenKindOf).forEach(this::holdAgainstHiddenParts);
+    groups(hidden, peer -> List.of(hiddenKindOf(peer), peer.otherEnd()))
         .forEach(this::holdAgainstHiddenParts);
     if (component == Component.LINK) {
       holdALoneLink(wholes);
@@ -77,62 +83,44 @@ final class Likeness {
     return List.of(peer.subject().kind(), component.hasRelatives() ? peer.facts().cores() : 0);
   }
 
+  private static Object hiddenKindOf(Peer peer) {
+    return List.of(peer.facts().cpuModel(), peer.shownOfItsPart(), peer.subject().size());
+  }
+
   private void holdAgainstTwins(List<Peer> twins) {
-    references(twins, Peer::expectedFromTwin)
-        .forEach(
-            (measured, reference) ->
-                add(
-                    measured,
-                    reference,
-                    "has the same " + component.sharedByTwins,
-                    reference.rate * (1 - tolerance),
-                    Consequence.DRAIN));
+    String why = "has the same " + component.sharedByTwins;
+    hold(references(twins, Peer::expectedFromTwin), why, this::tolerated, Consequence.DRAIN);
   }
 
   /** A host with twins is held against its relatives too, since its twins may share its fault. */
   private void holdAgainstRelatives(List<Peer> relatives) {
-    references(relatives, this::expectedOfAnySize)
-        .forEach(
-            (measured, reference) ->
-                add(
-                    measured,
-                    reference,
-                    "has the same CPU model (allowing for size and load)",
-                    reference.rate * (1 - tolerance) * RELATIVES_SHARE,
-                    Consequence.DRAIN));
+    hold(
+        references(relatives, this::expectedOfAnySize),
+        "has the same CPU model (allowing for size and load)",
+        rate -> tolerated(rate) * RELATIVES_SHARE,
+        Consequence.DRAIN);
   }
 
   /** Older and cheaper parts are much slower, so it takes a rate that no working part has. */
   private void holdAgainstStrangers(List<Peer> strangers) {
-    references(strangers, this::expectedOfAnySize)
-        .forEach(
-            (measured, reference) ->
-                add(
-                    measured,
-                    reference,
-                    "may have other hardware",
-                    Math.min(test.leastWorking(), reference.rate * STRANGERS_SHARE),
-                    Consequence.NO_PASS));
+    hold(
+        references(strangers, this::expectedOfAnySize),
+        "may have other hardware",
+        rate -> Math.min(test.leastWorking(), rate * STRANGERS_SHARE),
+        Consequence.NO_PASS);
   }
 
-  private static Object hiddenKindOf(Peer peer) {
-    return List.of(peer.subject().kind(), peer.facts().cpuKind(), peer.facts().size());
+  /** A slow one may just be a cheaper one, so it is not drained. */
+  private void holdAgainstHiddenParts(List<Peer> relatives) {
+    hold(
+        references(relatives, Peer::expectedOfHiddenPart),
+        "has the same CPU model (allowing for size)",
+        this::tolerated,
+        Consequence.NO_PASS);
   }
 
-  /**
-   * They must keep up as twins would. But a slow one may just be a cheaper one, so it is not
-   * drained.
-   */
-  private void holdAgainstHiddenParts(List<Peer> alike) {
-    references(alike, Peer::expectedFromTwin)
-        .forEach(
-            (measured, reference) ->
-                add(
-                    measured,
-                    reference,
-                    "is an identical machine",
-                    reference.rate * (1 - tolerance),
-                    Consequence.NO_PASS));
+  private double tolerated(double expected) {
+    return expected * (1 - tolerance);
   }
 
   /** Two hosts have no other link to go by, and either may be what slows theirs. */
@@ -194,14 +182,17 @@ final class Likeness {
         Math.min(usual.value(), expected.applyAsDouble(next)), next.measured().host());
   }
 
-  private void add(
-      Measurement measured,
-      Reference reference,
+  /** {@code least} turns an expected rate into the lowest that passes. */
+  private void hold(
+      Map<Measurement, Reference> references,
       String why,
-      double least,
+      DoubleUnaryOperator least,
       Consequence consequence) {
-    String against = "the rate of %s, which %s".formatted(reference.host, why);
-    thresholds.accept(
-        measured, Threshold.of(against, reference.rate, least * measured.leeway(), consequence));
+    references.forEach(
+        (measured, expected) -> {
+          String against = "the rate expected from %s, which %s".formatted(expected.host, why);
+          double bar = least.applyAsDouble(expected.rate) * measured.leeway();
+          thresholds.accept(measured, Threshold.of(against, expected.rate, bar, consequence));
+        });
   }
 }

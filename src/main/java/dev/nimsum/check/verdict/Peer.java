@@ -33,6 +33,25 @@ record Peer(Observation.Measurement measured, Facts facts) {
     return share * other.measured.rate();
   }
 
+  /** A cloud gives a smaller machine that much less of a disk or a link, and a larger no less. */
+  double expectedOfHiddenPart(Peer other) {
+    double processors = (double) facts.processors() / other.facts.processors();
+    return Math.min(processors, shareOfRam(other)) * other.measured.rate();
+  }
+
+  /** Returns what a disk or a card shows of itself, without the machine that it is in. */
+  String shownOfItsPart() {
+    return subject().hardware().split(Subject.AGAINST, -1)[0].replace(facts.kindOf(""), "");
+  }
+
+  String otherEnd() {
+    return subject().hardware().replaceFirst(".*" + Subject.AGAINST, "");
+  }
+
+  private double shareOfRam(Peer other) {
+    return Math.min(1, (size().ramBytes + 1.0) / (other.size().ramBytes + 1.0));
+  }
+
   /** A core does as much in a large host as in a small one, but for threads and turbo. */
   private double shareOfACore(Peer other) {
     // With two tasks on a core here and one there, each of ours has half a core.
@@ -56,7 +75,6 @@ record Peer(Observation.Measurement measured, Facts facts) {
 
   /** Tasks share the bandwidth, and a host with less RAM may have that many fewer channels. */
   private double shareOfBandwidth(Peer other) {
-    double channels = Math.min(1, (size().ramBytes + 1.0) / (other.size().ramBytes + 1.0));
-    return Math.min(1, channels * other.subject().load() / subject().load());
+    return Math.min(1, shareOfRam(other) * other.subject().load() / subject().load());
   }
 }

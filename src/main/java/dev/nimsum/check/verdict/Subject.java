@@ -11,6 +11,8 @@ import java.util.List;
  * @param load how many tasks shared it. The rate is each one's
  */
 public record Subject(String part, String hardware, String size, int load, Role role) {
+  /** In {@code hardware}, it comes before the other kind of card that a card was timed against. */
+  public static final String AGAINST = ", against ";
 
   /** What may be made of a rate. */
   public enum Role {

@@ -1,5 +1,6 @@
 package dev.nimsum.check.verdict;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.store.MayBeAbsent;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
@@ -41,6 +42,10 @@ public record TestReport(
   /** Tells whether its rate is below that bar, though that does not show a fault. */
   public boolean fellShort() {
     return outcome == Outcome.UNJUDGED && mark().filter(bar -> rate < bar.least).isPresent();
+  }
+
+  public String outcomeInWords() {
+    return fellShort() ? "too slow" : Figures.lowerCase(outcome);
   }
 
   /** An unjudged host gave right answers, at a speed that could not be held against any other. */

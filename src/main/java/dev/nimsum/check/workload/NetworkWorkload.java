@@ -8,6 +8,7 @@ import dev.nimsum.check.verdict.Component;
 import dev.nimsum.check.verdict.Counter;
 import dev.nimsum.check.verdict.Facts;
 import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.check.verdict.Subject;
 import dev.nimsum.check.verdict.TestSpec;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.spark.UnfinishedException;
@@ -125,7 +126,8 @@ record NetworkWorkload() implements Workload {
         ExecutorPool.Member member = members.get(host);
         if (member != null && hosts.contains(host)) {
           String card = member.facts().cardKind();
-          String hardware = card.equals(ring.getKey()) ? card : card + ", against " + ring.getKey();
+          String hardware =
+              card.equals(ring.getKey()) ? card : card + Subject.AGAINST + ring.getKey();
           session.links.reportRates(host, hardware, repeat);
         }
       }

@@ -148,7 +148,7 @@ public final class Session implements AutoCloseable {
   }
 
   /** Tells the operator something about one host, or with null about the whole check. */
-  void note(@Nullable String host, String text) {
+  public void note(@Nullable String host, String text) {
     observe(new Observation.Note(host, text));
   }
 

@@ -67,21 +67,23 @@ public final class ForecastReport {
             "size against the largest trial",
             "");
     for (Models.Forecast forecast : forecasts) {
-
+      double reach = sweep.reachOf(forecast.exponent());
       table.add(
           forecast.exponent(),
           forecast.cores() + basisOf(forecast),
-          forecast.time().describeAsTime(),
+          Table.figure(forecast.seconds(), forecast.time().describeAsTime()),
           amounts(forecast.coreHoursInterval()),
           amounts(forecast.costInterval()),
-          Figures.times(sweep.reachOf(forecast.exponent())),
+          Table.figure(reach, Figures.times(reach)),
           forecast.moreCoresHelp() ? "" : "more cores cannot help much");
     }
     return table;
   }
 
-  private static String amounts(@Nullable Interval interval) {
-    return interval == null ? "" : interval.describe(Figures::amount, "");
+  private static Object amounts(@Nullable Interval interval) {
+    return interval == null
+        ? ""
+        : Table.figure(interval.estimate(), interval.describe(Figures::amount, ""));
   }
 
   private static List<Models.Forecast> shown(Sweep sweep) {

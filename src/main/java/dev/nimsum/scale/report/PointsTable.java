@@ -38,13 +38,15 @@ final class PointsTable {
     for (Point point : sweep.points()) {
       List<Object> row =
           new ArrayList<>(
-              List.of(varied(point), point.exponent(), duration(point.medianSeconds())));
+              List.of(varied(point), point.exponent(), Table.time(point.medianSeconds())));
       row.addAll(scatter(point));
-      row.add(metric(point.rate()));
+      row.add(Table.figure(point.rate(), metric(point.rate())));
       if (point.speedup() != null && point.efficiency() != null) {
         row.addAll(
             List.of(
-                describe(point.speedup(), point.speedupInterval(), Figures::threeDigits),
+                Table.figure(
+                    point.speedup(),
+                    describe(point.speedup(), point.speedupInterval(), Figures::threeDigits)),
                 describe(point.efficiency(), point.efficiencyInterval(), Figures::percent)));
       } else if (ladder) {
         row.addAll(forecastAndOutcome(point));
@@ -71,7 +73,7 @@ final class PointsTable {
         : bounds.describe(figure, "");
   }
 
-  private static List<String> scatter(Point point) {
+  private static List<Object> scatter(Point point) {
     if (point.samples().size() == 1) {
       return List.of("-", "-");
     }
@@ -83,17 +85,19 @@ final class PointsTable {
                 time.apply(interval.lowSeconds()),
                 time.apply(interval.highSeconds()),
                 percent(interval.confidence()));
-    return List.of(bounds, percent(point.spread()));
+    return List.of(
+        Table.figure(interval.lowSeconds(), bounds),
+        Table.figure(point.spread(), percent(point.spread())));
   }
 
-  private static List<String> forecastAndOutcome(Point rung) {
+  private static List<Object> forecastAndOutcome(Point rung) {
     Interval forecast = rung.forecastSeconds();
     double first = rung.samples().get(0);
     if (forecast == null) {
-      return List.of("-", duration(first));
+      return List.of("-", Table.time(first));
     }
     return List.of(
-        forecast.describeAsTime(),
-        duration(first) + (forecast.holds(first) ? ", inside" : ", OUTSIDE"));
+        Table.figure(forecast.estimate(), forecast.describeAsTime()),
+        Table.figure(first, duration(first) + (forecast.holds(first) ? ", inside" : ", OUTSIDE")));
   }
 }

@@ -110,9 +110,9 @@ public record SweepComparison(
       table.add(
           requireNonNullElse(one.partitions(), one.cores()),
           one.exponent(),
-          Figures.duration(one.firstSeconds()),
-          Figures.duration(one.otherSeconds()),
-          one.time().describe(Figures::amount, ""),
+          Table.time(one.firstSeconds()),
+          Table.time(one.otherSeconds()),
+          Table.figure(one.time().estimate(), one.time().describe(Figures::amount, "")),
           judge(one));
     }
     return differences.isEmpty()

@@ -47,14 +47,28 @@ final class SweepFindings {
     };
   }
 
-  /** Tells whether its speed-up has no interval, or one whose ends lie far apart. */
+  /** Tells whether its answer has no interval, or one that leaves too much open. */
   boolean isVague() {
     List<Point> points = sweep.points();
+    if (models.granularity() != null) {
+      return !isShownBest(models.granularity().partitions());
+    }
     if (!sweep.mode().variesCores() || points.size() < 2) {
       return false;
     }
     Interval speedUp = points.get(points.size() - 1).speedupInterval();
     return speedUp == null || speedUp.high() > WIDEST_TO_QUOTE * speedUp.low();
+  }
+
+  /** It must have no flag, and every point with more partitions must be shown to be slower. */
+  private boolean isShownBest(int partitions) {
+    List<Point> fromIt =
+        sweep.points().stream()
+            .filter(point -> requireNonNull(point.partitions()) >= partitions)
+            .toList();
+    double slowest = fromIt.get(0).interval().highSeconds();
+    return fromIt.get(0).flags().isEmpty()
+        && fromIt.stream().skip(1).allMatch(point -> point.interval().lowSeconds() > slowest);
   }
 
   private List<String> scaling() {
@@ -76,11 +90,13 @@ final class SweepFindings {
                     requireNonNull(widest.efficiency()),
                     widest.efficiencyInterval(),
                     Figures::percent));
-    String doubt =
-        isVague()
-            ? " That is too uncertain to quote; take more repeats, a larger k or a quieter machine."
-            : "";
-    return List.of(speedUp + doubt, describeLaws());
+    return List.of(speedUp + doubt(), describeLaws());
+  }
+
+  private String doubt() {
+    return isVague()
+        ? " That is too uncertain to quote; take more repeats, a larger k or a quieter machine."
+        : "";
   }
 
   private String describeLaws() {
@@ -150,8 +166,8 @@ final class SweepFindings {
           "The cost of a task needs at least two points with as many partitions as cores, or more.");
     }
     String advice =
-        "Use %d partitions for this range. That is the most, of those tried, that add under 5%% to the time."
-            .formatted(tasks.partitions());
+        "Use %d partitions for this range. That is the most, of those tried, that add under 5%% to the time.%s"
+            .formatted(tasks.partitions(), doubt());
     DoubleFunction<String> millis = seconds -> threeDigits(1e3 * seconds) + " ms";
     if (tasks.taskSeconds() == 0) {
       return List.of(

@@ -2,7 +2,6 @@ package dev.nimsum.scale.report;
 
 import static dev.nimsum.base.Figures.lowerCase;
 import static dev.nimsum.base.Figures.plural;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.nimsum.page.ChartFiles;
 import dev.nimsum.page.Document;
@@ -10,9 +9,7 @@ import dev.nimsum.page.Table;
 import dev.nimsum.page.Tone;
 import dev.nimsum.scale.Sweep;
 import dev.nimsum.scale.Trial;
-import dev.nimsum.spark.Machine;
 import dev.nimsum.store.Verdict;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,19 +39,23 @@ public final class SweepReport {
   public static String page(Map<String, Sweep> byLabel, Set<String> withForecast) {
     Document page = new Document();
     List<SweepComparison> comparisons = SweepComparison.among(byLabel);
-    comparisons.forEach(one -> page.answer(Tone.UNJUDGED, one.answer(), new Document()));
+    for (Sweep sweep : byLabel.values()) {
+      page.and(sweep.hasUsualForecasts() ? new Document() : ForecastReport.of(sweep));
+    }
+    for (SweepComparison one : comparisons) {
+      page.answer(Tone.UNJUDGED, one.answer(), SetUp.differences(byLabel, one));
+    }
     byLabel.forEach((label, sweep) -> page.and(new SweepReport(sweep).answer(label + " \u2014 ")));
     page.charts();
     comparisons.forEach(one -> page.and(one.document()));
     byLabel.forEach(
-        (label, sweep) -> {
-          SweepReport report = new SweepReport(sweep);
-          page.heading("Figures: " + label)
-              .and(report.figures(withForecast.contains(label)))
-              .heading("Measured on: " + label)
-              .table(report.machines())
-              .table(report.settings());
-        });
+        (label, sweep) ->
+            page.heading("Figures: " + label)
+                .and(
+                    new SweepReport(sweep)
+                        .figures(withForecast.contains(label) && sweep.hasUsualForecasts()))
+                .heading("Measured on: " + label)
+                .table(SetUp.of(sweep)));
     return page.toPage(
         String.join(", ", byLabel.keySet()),
         "nimsum scaling report",
@@ -124,32 +125,6 @@ public final class SweepReport {
         table.add(name, trial.setting().cores(), trial.error());
       }
     }
-    return table;
-  }
-
-  private Table machines() {
-    Table table = new Table("host", "CPU", "Java", "counting code", "Java options");
-    Set<List<String>> rows = new LinkedHashSet<>();
-    for (Machine machine : sweep.environment().machines()) {
-      String kernel =
-          machine.kernel()
-              + (machine.vectorBits() > 0 ? ", " + machine.vectorBits() + " bits" : "");
-      rows.add(
-          List.of(
-              machine.host(),
-              machine.cpu(),
-              machine.jvm(),
-              kernel,
-              requireNonNullElse(machine.jvmFlags(), "-")));
-    }
-    rows.forEach(row -> table.add(row.toArray()));
-    return table;
-  }
-
-  private Table settings() {
-    Table table = new Table("setting", "value");
-    table.add("started", sweep.header().startedAt());
-    sweep.environment().settings().forEach(table::add);
     return table;
   }
 }

@@ -88,7 +88,7 @@ public class FakeCluster extends FakeSpark implements ClusterServices {
     if (yarnNodes == null) {
       throw new UnfinishedException("YARN does not answer");
     }
-    return new YarnNodes(yarnNodes, complaints);
+    return new YarnNodes(yarnNodes, complaints, List.of());
   }
 
   /**

@@ -15,6 +15,25 @@ class YarnNodesTest {
         NodeId.newInstance(host, port), state, "", "", null, null, 0, health, 0);
   }
 
+  private static NodeReport heardAt(int minute, String host, NodeState state) {
+    NodeReport node = node(host, minute, state, "");
+    node.setLastHealthReportTime(minute * 60_000L);
+    return node;
+  }
+
+  @Test
+  void aNodeIsExpectedOnlyIfItWasLostLately() {
+    YarnNodes nodes =
+        YarnNodes.of(
+            List.of(
+                heardAt(600, "well", NodeState.RUNNING),
+                heardAt(10, "well", NodeState.LOST),
+                heardAt(570, "lately", NodeState.LOST),
+                heardAt(500, "spot", NodeState.LOST)));
+    assertThat(nodes.hosts()).containsExactly("lately", "well");
+    assertThat(nodes.longLost()).containsExactly("spot");
+  }
+
   @Test
   void lostAndUnhealthyNodesAreExpectedUnlessTheyAreBack() {
     YarnNodes nodes =

@@ -50,9 +50,9 @@ public class CheckReportTest {
             CheckReport.text(Fleet.small(3, "").check("--tests", "float", "--duration", seconds));
     assertThat(summary.apply("3"))
         .containsPattern(
-            "the pass mark was 6\\d% (to 6\\d% )?of the rate of a host that has the same CPU");
+            "the pass mark was 6\\d% (to 6\\d% )?of the rate expected from a host that has the same CPU");
     assertThat(summary.apply("120"))
-        .contains("the pass mark was 80% of the rate of a host that has the same CPU");
+        .contains("the pass mark was 80% of the rate expected from a host that has the same CPU");
   }
 
   @Test
@@ -247,8 +247,7 @@ public class CheckReportTest {
 
     assertThat(new CheckReport(check).headline()).endsWith("; no pass for a-2");
     assertThat(new CheckReport(check).document("").toHtml())
-        .contains(
-            "<h3>a-2: no pass</h3>", "--min-rate, or a --baseline", "<td class=untested>too slow");
+        .contains("<h3>a-2: no pass</h3>", "--min-rate, or a --baseline", ">too slow 2");
     assertThat(CheckReport.text(check)).containsOnlyOnce("and so is too slow to pass");
     assertThat(
             charts.rows().stream()

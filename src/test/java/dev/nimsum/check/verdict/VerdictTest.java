@@ -192,7 +192,7 @@ class VerdictTest {
             .get(0);
     assertThat(slow.tests().get("float").cause())
         .matches(
-            "float ran at 2\\... G/s on processors 8-15 \\(socket 1\\); that is 5.% of .* G/s, the rate of a-[13], which has the same CPU model, processors and RAM; throttled 41 times for heat.*");
+            "float ran at 2\\... G/s on processors 8-15 \\(socket 1\\); that is 5.% of .* G/s, the rate expected from a-[13], which has the same CPU model, processors and RAM; throttled 41 times for heat.*");
     assertThat(slow.tests().get("network").cause()).contains("when sending", "when receiving");
     assertThat(slow.tests().get("disk").outcome()).isEqualTo(TestReport.Outcome.PASSED);
     assertThat(slow.counters())
@@ -296,14 +296,17 @@ class VerdictTest {
           """
           virtual: true | diskMBps: 150 | incomplete [] []
           virtual: true | diskMBps: 1400 | healthy [] []
-          virtual: true | diskMBps: 150, ramGB: 64 | healthy [] []
+          virtual: true | diskMBps: 450, ramGB: 64 | healthy [] []
+          virtual: true | diskMBps: 150, ramGB: 64 | incomplete [] []
+          virtual: true | diskMBps: 450, ramGB: 1024 | incomplete [] []
+          nic: '' | nicGbit: 1, ramGB: 1024 | incomplete [] []
           disk: 'PERC H730P Mini' | diskMBps: 150 | incomplete [] []
           virtual: true | diskMBps: 10 | incomplete [] []
           nic: '' | nicGbit: 20 | healthy [] []
           nic: '' | nicGbit: 1 | incomplete [] []
           nic: '' | nicGbit: 1, hosts: 3 | incomplete [] []
           """)
-  void aHiddenPartFarBelowThoseOfIdenticalMachinesIsNeitherPassedNorDrained(
+  void aHiddenPartThatIsSlowerThanItsMachineIsSmallerIsNeitherPassedNorDrained(
       String hidden, String slower, String expected) {
     Fleet fleet =
         Fleet.of(
@@ -311,6 +314,19 @@ class VerdictTest {
                 .formatted(hidden, slower));
 
     assertThat(outcome(fleet.check())).isEqualTo(expected);
+  }
+
+  @Test
+  void aLinkThatWasTimedAgainstSmallerMachinesIsNotHeldAgainstLargerOnes() {
+    Fleet fleet =
+        Fleet.of(
+            """
+            {groups: [{hosts: 6, cores: 2, nic: '', nicGbit: 3, ramGB: 16},
+                      {name: 'b', hosts: 3, cores: 2, nic: '', ramGB: 256},
+                      {name: 'c', cores: 2, nic: '', ramGB: 512}]}
+            """);
+
+    assertThat(outcome(fleet.check())).isEqualTo("healthy [] []");
   }
 
   @Test

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nimsum.base.Figures;
+import dev.nimsum.kernel.Strategy;
+import dev.nimsum.scale.LadderTest;
 import dev.nimsum.scale.Mode;
 import dev.nimsum.scale.Setting;
 import dev.nimsum.scale.Sweep;
 import dev.nimsum.scale.Sweeps;
 import java.io.ByteArrayInputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -98,11 +101,42 @@ class ReportTest {
   }
 
   @Test
+  void adviceOnPartitionsIsGreenOnlyIfMoreAreShownToBeSlower() {
+    for (double slower : List.of(1.07, 2.0)) {
+      Sweep partitions =
+          new Sweeps(Mode.PARTITIONS)
+              .point(new Setting(2, 36, 2), 2, 0.95, 1, 1.05)
+              .point(new Setting(2, 36, 99), 2, 0.95 * slower, slower, 1.05 * slower)
+              .build();
+      assertThat(SweepReport.page(Map.of("a", partitions)))
+          .contains("verdict %s\"><h2>Use 2".formatted(slower == 2 ? "verified" : "unjudged"));
+    }
+  }
+
+  @Test
+  void aPointOfOneTrialHasNoIntervalInTheSummary() {
+    assertThat(SummaryCsv.of(Map.of("a", sweep))).contains(",1,8.000000,,,,1.000000,");
+  }
+
+  @Test
+  void aPageLeadsWithTheForecastThatWasAskedForAndSaysWhatDiffers() throws InterruptedException {
+    Sweep scan = LadderTest.ladder(Strategy.SCAN).forecasting(List.of(55), List.of(), 0.04);
+    String page =
+        SweepReport.page(new TreeMap<>(Map.of("a", scan, "b", LadderTest.ladder(Strategy.PRUNE))));
+    assertThat(page)
+        .containsPattern("</h1>\\s*<h2>Forecast")
+        .contains("<td>strategy<td>scan<td>prune");
+    assertThat(SummaryCsv.ofForecasts(scan).lines())
+        .hasSize(2)
+        .allMatch(row -> row.split(",", -1).length == 13);
+  }
+
+  @Test
   void chartsAreSoundSvgWhateverTheNames() throws Exception {
     Map<String, String> charts =
         SweepReport.charts(new TreeMap<>(Map.of(Sweeps.HOST, sweep, "a&b", sweep)));
 
-    assertThat(charts).hasSize(7).containsKey("speed-up.svg");
+    assertThat(charts).hasSize(5).containsKey("speed-up.svg");
     assertThat(charts.keySet()).allMatch(name -> name.matches("[a-z0-9-]+\\.svg"));
     for (String svg : charts.values()) {
       Element root =
