@@ -1,29 +1,24 @@
-// The yardstick for the memory test: one core writes a pattern over 256 MB and then compares it, again
-// and again. Prints the bytes written and read in a second.
+// The yardstick for the memory test: one core goes over 256 MB again and again. In a single pass it
+// checks each word's pattern and writes the next. Prints the bytes read and written in a second.
 #include "yardstick.h"
 
-enum { BYTES = 256 << 20, COUNT = BYTES / 8, ROUNDS = 48 };
+enum { BYTES = 256 << 20, COUNT = BYTES / 8, ROUNDS = 96 };
 
-__attribute__((noipa)) static void write_pattern(uint64_t *memory, uint64_t stride) {
-  for (size_t at = 0; at < COUNT; at++) memory[at] = at * stride;
-}
-
-__attribute__((noipa)) static int holds_pattern(const uint64_t *memory, uint64_t stride) {
+__attribute__((noipa)) static int replace_pattern(uint64_t *memory, uint64_t old_stride, uint64_t new_stride) {
   uint64_t differences = 0;
-  for (size_t at = 0; at < COUNT; at++) differences |= memory[at] ^ at * stride;
+  for (size_t at = 0; at < COUNT; at++) {
+    differences |= memory[at] ^ at * old_stride;
+    memory[at] = at * new_stride;
+  }
   return differences == 0;
 }
 
 int main(void) {
-  uint64_t *memory = malloc(BYTES), stride = 1;
+  const uint64_t factor = UINT64_C(6364136223846793005);
+  uint64_t *memory = calloc(BYTES, 1), stride = 1;
   // Page faults are no part of the rate.
-  write_pattern(memory, stride);
-  int right = 1;
+  int right = replace_pattern(memory, 0, stride);
   const double began = now();
-  for (int round = 0; round < ROUNDS; round++) {
-    stride *= UINT64_C(6364136223846793005);
-    write_pattern(memory, stride);
-    right &= holds_pattern(memory, stride);
-  }
+  for (int round = 0; round < ROUNDS; round++, stride *= factor) right &= replace_pattern(memory, stride, stride * factor);
   return report(right, 2.0 * BYTES * ROUNDS / (now() - began));
 }

@@ -18,16 +18,22 @@ public final class ClassicKernel implements Kernel {
   /** Blocks whose numbers differ only in this many bits are walked in a long. */
   private static final int SEGMENT_BITS = 32;
 
+  private static final int SCAN_HEADS = 40;
+
   private final Lanes lanes;
   private final boolean prune;
   private final LowBits lows;
-  private final short[] evenHeads = new short[Lanes.MAX_HEADS];
-  private final short[] oddHeads = new short[Lanes.MAX_HEADS];
+  private final int batch;
+  private final short[] evenHeads;
+  private final short[] oddHeads;
 
   ClassicKernel(Lanes lanes, Strategy strategy) {
     this.lanes = lanes;
     prune = strategy == Strategy.PRUNE;
     lows = prune ? lanes.lowsForPrune() : LowBits.ALL;
+    batch = prune ? Lanes.MAX_HEADS : SCAN_HEADS;
+    evenHeads = new short[batch];
+    oddHeads = new short[batch];
   }
 
   /** The filter for a single number. It sorts out the heads; the lanes test the candidates. */
@@ -80,7 +86,7 @@ public final class ClassicKernel implements Kernel {
     while (block < end) {
       heartbeat.run();
       for (;
-          even < Lanes.MAX_HEADS && odd < Lanes.MAX_HEADS && block < end;
+          even < batch && odd < batch && block < end;
           block = prune ? nextValid(block) : block + 1) {
         int isOdd = (int) block & 1;
         short head = !clash && matches(block) ? (short) (isOdd << lows.width) : LowBits.CLASH;
@@ -90,12 +96,12 @@ public final class ClassicKernel implements Kernel {
         even += 1 - isOdd;
         odd += isOdd;
       }
-      if (even == Lanes.MAX_HEADS || block >= end) {
+      if (even == batch || block >= end) {
         matches += countUnder(evenHeads, even, low);
         tested += (long) even * low.size();
         even = 0;
       }
-      if (odd == Lanes.MAX_HEADS || block >= end) {
+      if (odd == batch || block >= end) {
         matches += countUnder(oddHeads, odd, underOdd);
         tested += (long) odd * underOdd.size();
         odd = 0;

@@ -8,11 +8,14 @@ interface Lanes {
   /** The lows come in groups of this size, which fill the widest vector. */
   int LOW_GROUP = 32;
 
-  /** The most heads for one call. A block has at most 1,597 matches, so their sum fits 16 bits. */
-  int MAX_HEADS = 40;
+  /** The most heads for one call. They fill as much of the cache as a scan's lows. */
+  int MAX_HEADS = 8192;
 
   /** The length of every array of XORs. It fits the first-level cache. */
-  int XORS = 2048;
+  int XORS = 4096;
+
+  /** So many products and their steps fit the 16 registers of AVX2. */
+  int IN_REGISTERS = 5;
 
   /** Returns the low bits that prune tests in each block: as many as these lanes can hold. */
   LowBits lowsForPrune();
@@ -35,6 +38,9 @@ interface Lanes {
   /** XORs the low 32 bits of {@code (first + i) * multiplier} into each {@code xors[i]}. */
   void xorProducts(int first, int multiplier, int[] xors);
 
-  /** Counts the zeros among the first {@code length} values, provided {@code high} is zero too. */
-  int countZeros(int[] xors, int length, int high);
+  /**
+   * Counts as {@link #countShortZeros} does, for 32 bits. The XOR is of {@code xors[i]} and the
+   * products of the first {@link #IN_REGISTERS} multipliers.
+   */
+  int countZeros(int first, int[] multipliers, int[] xors, int length, int high);
 }

@@ -68,10 +68,18 @@ final class PlainLanes implements Lanes {
   }
 
   @Override
-  public int countZeros(int[] xors, int length, int high) {
+  public int countZeros(int first, int[] multipliers, int[] xors, int length, int high) {
+    return countZerosBetween(0, length, first, multipliers, xors, high);
+  }
+
+  static int countZerosBetween(int from, int end, int first, int[] factors, int[] xors, int high) {
     int matches = 0;
-    for (int i = 0; i < length; i++) {
-      matches += (xors[i] | high) == 0 ? 1 : 0;
+    for (int i = from; i < end; i++) {
+      int n = first + OFFSETS[i];
+      int three = (n * factors[0]) ^ (n * factors[1]) ^ (n * factors[2]);
+      int xor = (xors[i] ^ three ^ (n * factors[3]) ^ (n * factors[4])) | high;
+      // Only zero has no sign bit in itself or in its negation.
+      matches += ~(xor | -xor) >>> 31;
     }
     return matches;
   }

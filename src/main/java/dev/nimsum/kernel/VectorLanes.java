@@ -1,7 +1,6 @@
 package dev.nimsum.kernel;
 
 import static jdk.incubator.vector.VectorOperators.ADD;
-import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import java.util.Arrays;
@@ -41,6 +40,9 @@ final class VectorLanes implements Lanes {
 
   private static final LowBits PRUNED = LowBits.withoutAdjacentOnes(15);
 
+  /** With the most lows that there are, the misses under so many heads fit a lane's 16 bits. */
+  private static final int HEADS_IN_A_SUM = 4 * SHORT_LANES;
+
   private final short[] missesByLane = new short[SHORT_LANES];
 
   @Override
@@ -50,13 +52,26 @@ final class VectorLanes implements Lanes {
 
   @Override
   public int countWithoutAdjacentOnes(LowBits lows, short[] heads, int headCount) {
-    Arrays.fill(missesByLane, (short) 0);
-    for (int first = 0; first < headCount; first += HEAD_GROUP) {
-      addMisses(lows.lanes, heads, first, missesByLane);
+    // Prune's few lows make a short loop. An OR has no order, so its heads can fill the lanes.
+    return headCount == MAX_HEADS
+        ? countMatches(heads, lows.lanes, lows.lanes.length)
+        : countMatches(lows.lanes, heads, headCount);
+  }
+
+  private int countMatches(short[] lows, short[] heads, int headCount) {
+    int misses = 0;
+    for (int first = 0; first < headCount; ) {
+      Arrays.fill(missesByLane, (short) 0);
+      for (int end = Math.min(headCount, first + HEADS_IN_A_SUM);
+          first < end;
+          first += HEAD_GROUP) {
+        addMisses(lows, heads, first, missesByLane);
+      }
+      for (short ofALane : missesByLane) {
+        misses += Short.toUnsignedInt(ofALane);
+      }
     }
-    // The lanes' sum wraps at 16 bits, which is harmless: fewer than 2^16 candidates can match.
-    short misses = SHORT.cast(ShortVector.fromArray(SHORTS, missesByLane, 0)).reduceLanes(ADD);
-    return (lows.lanes.length * headCount - misses) & 0xFFFF;
+    return lows.length * headCount - misses;
   }
 
   /**
@@ -250,20 +265,41 @@ final class VectorLanes implements Lanes {
     }
   }
 
+  /** As for shorts. A branch that left out unused products would box the vectors. */
   @Override
-  public int countZeros(int[] xors, int length, int high) {
-    IntVector highs = INT.cast(IntVector.broadcast(INTS, high));
-    IntVector misses = IntVector.zero(INTS);
+  public int countZeros(int first, int[] multipliers, int[] xors, int length, int high) {
+    IntVector n = INT.cast(IntVector.fromArray(INTS, LANE_NUMBERS, 0)).add(first);
+    IntVector product0 = n.mul(multipliers[0]).add(Integer.MIN_VALUE);
+    IntVector product1 = n.mul(multipliers[1]);
+    IntVector product2 = n.mul(multipliers[2]);
+    IntVector product3 = n.mul(multipliers[3]);
+    IntVector product4 = n.mul(multipliers[4]);
+    IntVector step0 = INT.cast(IntVector.broadcast(INTS, multipliers[0] * INTS.length()));
+    IntVector step1 = INT.cast(IntVector.broadcast(INTS, multipliers[1] * INTS.length()));
+    IntVector step2 = INT.cast(IntVector.broadcast(INTS, multipliers[2] * INTS.length()));
+    IntVector step3 = INT.cast(IntVector.broadcast(INTS, multipliers[3] * INTS.length()));
+    IntVector step4 = INT.cast(IntVector.broadcast(INTS, multipliers[4] * INTS.length()));
+    int capValue = Integer.MIN_VALUE + 1 - high;
+    IntVector cap = INT.cast(IntVector.broadcast(INTS, capValue));
+    IntVector sums = IntVector.zero(INTS);
     int whole = INTS.loopBound(length);
     for (int i = 0; i < whole; i += INTS.length()) {
-      IntVector xor = INT.cast(IntVector.fromArray(INTS, xors, i)).or(highs);
-      // Only zero has no sign bit in itself or in its negation.
-      misses = xor.or(xor.neg()).lanewise(LSHR, Integer.SIZE - 1).add(INT.cast(misses));
+      IntVector xor =
+          INT.cast(IntVector.fromArray(INTS, xors, i))
+              .lanewise(XOR, INT.cast(product0))
+              .lanewise(XOR, INT.cast(product1))
+              .lanewise(XOR, INT.cast(product2))
+              .lanewise(XOR, INT.cast(product3))
+              .lanewise(XOR, INT.cast(product4));
+      sums = xor.min(cap).add(INT.cast(sums));
+      product0 = step0.add(INT.cast(product0));
+      product1 = step1.add(INT.cast(product1));
+      product2 = step2.add(INT.cast(product2));
+      product3 = step3.add(INT.cast(product3));
+      product4 = step4.add(INT.cast(product4));
     }
-    int matches = whole - INT.cast(misses).reduceLanes(ADD);
-    for (int i = whole; i < length; i++) {
-      matches += (xors[i] | high) == 0 ? 1 : 0;
-    }
-    return matches;
+    return whole * capValue
+        - INT.cast(sums).reduceLanes(ADD)
+        + PlainLanes.countZerosBetween(whole, length, first, multipliers, xors, high);
   }
 }

@@ -22,11 +22,14 @@ final class XorKernel implements Kernel {
   private final boolean small;
   private final Lanes lanes;
   private final int[] multipliers;
+  private final int[] padded;
   private final int[] xors = new int[Lanes.XORS];
 
   XorKernel(Lanes lanes, Family family) {
     this.lanes = lanes;
     multipliers = family.multipliers().stream().mapToInt(Integer::intValue).toArray();
+    // A multiplier of zero changes no XOR.
+    padded = Arrays.copyOf(multipliers, Lanes.IN_REGISTERS);
     small = multipliers.length <= SHORT_MULTIPLIERS && IntStream.of(multipliers).sum() <= SHORT_SUM;
   }
 
@@ -53,8 +56,6 @@ final class XorKernel implements Kernel {
   }
 
   private MatchCount countShortRuns(int first, long length, int high, Runnable heartbeat) {
-    // A multiplier of zero changes no XOR.
-    int[] four = Arrays.copyOf(multipliers, SHORT_MULTIPLIERS);
     long matches = 0;
     for (long done = 0, runs = 0; done < length; runs++) {
       if (runs % 128 == 0) {
@@ -67,7 +68,7 @@ final class XorKernel implements Kernel {
         middle ^= (n * multiplier) >>> Short.SIZE;
         run = Math.min(run, (~(n * multiplier) & 0xFFFF) / multiplier + 1);
       }
-      matches += lanes.countShortZeros(n, four, run, Math.min(1, high | middle));
+      matches += lanes.countShortZeros(n, padded, run, Math.min(1, high | middle));
       done += run;
     }
     return MatchCount.of(matches, length);
@@ -79,11 +80,15 @@ final class XorKernel implements Kernel {
       if (done % (32 * Lanes.XORS) == 0) {
         heartbeat.run();
       }
-      Arrays.fill(xors, 0);
-      for (int multiplier : multipliers) {
-        lanes.xorProducts((int) (first + done), multiplier, xors);
+      int n = (int) (first + done);
+      if (multipliers.length > Lanes.IN_REGISTERS) {
+        Arrays.fill(xors, 0);
       }
-      matches += lanes.countZeros(xors, (int) Math.min(xors.length, length - done), high);
+      for (int i = Lanes.IN_REGISTERS; i < multipliers.length; i++) {
+        lanes.xorProducts(n, multipliers[i], xors);
+      }
+      matches +=
+          lanes.countZeros(n, padded, xors, (int) Math.min(xors.length, length - done), high);
     }
     return MatchCount.of(matches, length);
   }

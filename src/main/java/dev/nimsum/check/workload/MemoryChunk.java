@@ -1,5 +1,6 @@
 package dev.nimsum.check.workload;
 
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Memory that holds a known pattern: each word depends on its place, and on the pass. */
@@ -10,11 +11,17 @@ public final class MemoryChunk {
   private static final int ARRAYS = 8;
   public static final long BYTES = (long) ARRAYS * WORDS * Long.BYTES;
   private static final AtomicLong KEYS = new AtomicLong();
+  private static final long[] PLACES = new SplittableRandom(0).longs(WORDS).toArray();
 
   private final long[][] arrays = new long[ARRAYS][WORDS];
 
-  /** Word i holds (i + 1) * key, so a new chunk is right for 0. */
+  /** Each word is a function of this and of its place. */
   private long key;
+
+  public MemoryChunk() {
+    // What is read back first is then a pattern, and not the zeros of a fresh page.
+    verifyAndRewrite();
+  }
 
   /**
    * Reads every word and writes the next pattern over it. Returns the bits that were ever wrong.
@@ -22,22 +29,31 @@ public final class MemoryChunk {
   public long verifyAndRewrite() {
     long next = (2 * KEYS.incrementAndGet() + 1) * 0x9E37_79B9_7F4A_7C15L;
     long wrong = 0;
-    for (int i = 0; i < ARRAYS; i++) {
-      wrong |= verifyAndRewrite(arrays[i], (long) i * WORDS, key, next);
+    for (int i = 0; i < ARRAYS; i += 4) {
+      wrong |= rewriteFour(i, (i + 1) * key, (i + 1) * next);
     }
     key = next;
     return wrong;
   }
 
-  private static long verifyAndRewrite(long[] words, long place, long key, long nextKey) {
-    long expected = place * key;
-    long next = place * nextKey;
+  /** The JIT vectorises a loop that reads a table, and four arrays share the cost of reading it. */
+  private long rewriteFour(int first, long old, long next) {
+    long[] a = arrays[first];
+    long[] b = arrays[first + 1];
+    long[] c = arrays[first + 2];
+    long[] d = arrays[first + 3];
     long wrong = 0;
-    for (int i = 0; i < words.length; i++) {
-      expected += key;
-      next += nextKey;
-      wrong |= words[i] ^ expected;
-      words[i] = next;
+    for (int i = 0; i < WORDS; i++) {
+      long place = PLACES[i];
+      wrong |=
+          (a[i] ^ (place ^ old))
+              | (b[i] ^ (place + old))
+              | (c[i] ^ (place - old))
+              | (d[i] ^ (old - place));
+      a[i] = place ^ next;
+      b[i] = place + next;
+      c[i] = place - next;
+      d[i] = next - place;
     }
     return wrong;
   }

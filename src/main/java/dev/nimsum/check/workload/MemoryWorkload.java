@@ -178,10 +178,7 @@ record MemoryWorkload() implements CoreWorkload {
 
   private static MemoryChunk newChunk() {
     try {
-      MemoryChunk chunk = new MemoryChunk();
-      // What is read back first is then a pattern, and not the zeros of a fresh page.
-      chunk.verifyAndRewrite();
-      return chunk;
+      return new MemoryChunk();
     } catch (OutOfMemoryError e) {
       HELD_BYTES.addAndGet(-MemoryChunk.BYTES);
       throw e;
