@@ -24,6 +24,7 @@
     <record-builder.version>47</record-builder.version>
     <spark.home>${project.build.directory}/spark</spark.home>
     <formatter.version>1.28.0</formatter.version>
+    <skip.archive>true</skip.archive>
     <it.groups>!cluster &amp; !platform</it.groups>
     <!-- As in the launcher: optimising code that runs briefly costs more than it saves. -->
     <test.jvm>@conf/jvm.options -Xmx1g -XX:+UseSerialGC -XX:Tier4InvocationThreshold=100000
@@ -528,7 +529,7 @@
                 <log4j2.configurationFile>${project.basedir}/conf/log4j2.properties</log4j2.configurationFile>
                 <nimsum.version>${project.version}</nimsum.version>
               </systemPropertyVariables>
-              <groups>${it.groups}</groups>
+              <groups>(${it.groups}) &amp; !overlaps</groups>
               <properties>
                 <!-- Only a test that asks for it runs beside the others of its class. -->
                 <configurationParameters>
@@ -599,6 +600,7 @@
                 </goals>
                 <configuration>
                   <finalName>nimsum-${project.version}</finalName>
+                  <skipAssembly>${skip.archive}</skipAssembly>
                   <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
                   <descriptors>
@@ -610,6 +612,19 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- mvn package -DskipTests also packs all of Spark into the archive. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+        </property>
+      </activation>
+      <properties>
+        <skip.archive>false</skip.archive>
+      </properties>
     </profile>
 
     <!-- mvn test -Dquick -Pcount: the tests of the count alone. -->
@@ -644,6 +659,7 @@
       <properties>
         <it.groups>cluster</it.groups>
         <skip.unit>true</skip.unit>
+        <skip.archive>false</skip.archive>
       </properties>
       <dependencies>
         <dependency>
@@ -684,6 +700,22 @@
             <configuration>
               <skipTests>${skip.unit}</skipTests>
             </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <!-- The suites that judge no rate run two at a time. -->
+              <execution>
+                <id>overlapping</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <groups>(${it.groups}) &amp; overlaps</groups>
+                  <forkCount>2</forkCount>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
@@ -851,8 +883,8 @@
               </dependency>
             </dependencies>
             <configuration>
-              <targetClasses>dev.nimsum.kernel.*,dev.nimsum.range.*,dev.nimsum.exact.*,dev.nimsum.count.Audit,dev.nimsum.count.Findings*,dev.nimsum.count.Probes,dev.nimsum.count.Troubles*,dev.nimsum.count.Executor*,dev.nimsum.store.Verdict</targetClasses>
-              <targetTests>dev.nimsum.kernel.*Test,dev.nimsum.range.*Test,dev.nimsum.exact.*Test,dev.nimsum.count.AuditTest,dev.nimsum.count.ScorecardTest</targetTests>
+              <targetClasses>dev.nimsum.kernel.*,dev.nimsum.range.*,dev.nimsum.exact.*,dev.nimsum.count.Audit,dev.nimsum.count.Findings*,dev.nimsum.count.Probes,dev.nimsum.count.FailureHistory*,dev.nimsum.count.Executor*,dev.nimsum.store.Verdict</targetClasses>
+              <targetTests>dev.nimsum.kernel.*Test,dev.nimsum.range.*Test,dev.nimsum.exact.*Test,dev.nimsum.count.AuditTest,dev.nimsum.count.CountRecorderTest</targetTests>
               <jvmArgs>--add-modules=jdk.incubator.vector,-Xmx1g</jvmArgs>
               <parseSurefireArgLine>false</parseSurefireArgLine>
               <outputFormats>HTML,CSV</outputFormats>

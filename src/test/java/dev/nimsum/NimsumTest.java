@@ -16,6 +16,8 @@ import dev.nimsum.testing.SparkTest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.apache.commons.collections4.IteratorUtils;
@@ -30,6 +32,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import scala.Tuple2;
 
 class NimsumTest extends SparkTest {
+  private static final Set<Thread> BUSY_THREADS = ConcurrentHashMap.newKeySet();
+
   @Test
   void theCallersContextIsLeftAsItWas() throws Exception {
     int listeners = sc().listenerBus().listeners().size();
@@ -139,16 +143,17 @@ class NimsumTest extends SparkTest {
   @Timeout(60)
   void aCancelledJobOnTheMatchesFreesItsCores() throws Exception {
     JavaFutureAction<Void> hours =
-        Nimsum.matches(jsc(), 1, 1L << 50).foreachAsync(n -> Thread.sleep(1));
-    awaitRunningTasks();
-    hours.cancel(false);
-    assertThat(jsc().parallelize(List.of(1, 2)).count()).isEqualTo(2);
-  }
-
-  private void awaitRunningTasks() throws InterruptedException {
-    while (sc().statusTracker().getExecutorInfos()[0].numRunningTasks() < 2) {
+        Nimsum.matches(jsc(), 1, 1L << 50)
+            .foreachAsync(
+                n -> {
+                  BUSY_THREADS.add(Thread.currentThread());
+                  Thread.sleep(1);
+                });
+    while (BUSY_THREADS.size() < 2) {
       Thread.sleep(10);
     }
+    hours.cancel(false);
+    assertThat(jsc().parallelize(List.of(1, 2)).count()).isEqualTo(2);
   }
 
   @ParameterizedTest

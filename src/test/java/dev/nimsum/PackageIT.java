@@ -13,10 +13,14 @@ import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The jar and the archive, as they are shipped. */
+@Execution(ExecutionMode.CONCURRENT)
 class PackageIT {
   private static final String NAME = "nimsum-" + System.getProperty("nimsum.version");
 
@@ -51,6 +55,7 @@ class PackageIT {
   }
 
   @Test
+  @Tag("cluster")
   void theArchiveRunsReadOnlyThroughALinkFromAPathWithSpaces() throws Exception {
     Path place = Files.createDirectory(folder.resolve("my programs"));
     Shell shell = new Shell(folder).with("SPARK_HOME", null).with("XDG_CACHE_HOME", "/dev/null");
@@ -101,6 +106,7 @@ class PackageIT {
   }
 
   @Test
+  @Tag("cluster")
   void theDocumentedExampleCompilesAndPrintsWhatTheDocsSay() throws Exception {
     String page = Files.readString(Path.of("docs/api.md"));
     Path source =

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** nimsum in a real PySpark session, and in spark-shell. */
 @Tag("platform")
+@Tag("overlaps")
 class NotebookIT {
   @TempDir Path folder;
 

@@ -27,7 +27,7 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Commands that were timed against each other, as printed and stored. docs/scaling.md explains it.
+ * Commands that were timed against each other, as printed and stored. docs/json.md explains it.
  *
  * @param finding how the sides stand against the limit, if there is one
  * @param seconds how long the rounds took

@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcome of a count, printed and stored as one flat object. docs/formats.md explains it.
+ * The outcome of a count, printed and stored as one flat object. docs/json.md explains it.
  *
  * <p>{@code CountRecorder.result} fills it in, and {@code CountText} shows it. A new field needs
  * {@link MayBeAbsent}, so that older files still open.

@@ -19,7 +19,7 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statistics of one setting's verified trials. docs/scaling.md explains each field.
+ * The statistics of one setting's verified trials. docs/json.md explains each field.
  *
  * @param speedup null unless the sweep varies the cores, as is {@code efficiency}
  * @param speedupInterval also null with fewer than two rounds

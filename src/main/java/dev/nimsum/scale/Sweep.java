@@ -21,7 +21,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sweep as printed and stored. docs/scaling.md explains each field.
+ * A sweep as printed and stored. docs/json.md explains each field.
  *
  * @param coldSeconds how much longer its first count took than a warm one, or 0 if that is unknown
  */

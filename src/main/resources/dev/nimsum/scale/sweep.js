@@ -72,7 +72,7 @@ function drawScaling(group, suffix) {
   draw("Efficiency" + suffix, "The speed-up, over the number of cores that were seen at work." + marks, {
     legend,
     xAxis,
-    yAxis: yAxisOf("percent"),
+    yAxis: yAxisOf("efficiency (percent)"),
     series: group.flatMap((sweep) => [
       ideal(sweep, () => 100),
       line(sweep, byCores(sweep, (point) => 100 * point.efficiency)),

@@ -9,10 +9,13 @@ import dev.nimsum.testing.Samples;
 import dev.nimsum.testing.Shell;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Boxed vectors give right counts, only slowly. Allocation shows it without a clock. */
+@Execution(ExecutionMode.CONCURRENT)
 class VectorBoxingIT {
   /** The second row is a JVM whose profiles are of no use, as after other work on vectors. */
   @ParameterizedTest
@@ -33,6 +36,7 @@ class VectorBoxingIT {
 
   public static void main(String[] args) {
     check(Samples.family(1, 2, 3, 5, 9), Strategy.SCAN, 20);
+    check(Samples.family(1, 2, 3, 5, 9, 100, 200), Strategy.SCAN, 20);
     check(Samples.family(1, 4, 5), Strategy.SCAN, 22);
     check(Samples.family(1, 2, 4, 7), Strategy.SCAN, 22);
     check(Family.CLASSIC, Strategy.SCAN, 23);

@@ -15,7 +15,7 @@ import java.util.Set;
 import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The outcome of a check, printed and stored as one flat object. docs/check.md explains it. */
+/** The outcome of a check, printed and stored as one flat object. docs/json.md explains it. */
 public record CheckResult(
     @JsonUnwrapped Header header,
     @JsonUnwrapped Status status,

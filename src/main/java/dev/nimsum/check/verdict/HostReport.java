@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of one host. docs/check.md explains each field.
+ * What is known of one host. docs/json.md explains each field.
  *
  * @param host as Spark names it, or as the list does if it never came
  * @param open why it does not pass, if it has no problem and still does not

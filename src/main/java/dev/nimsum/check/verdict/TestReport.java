@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one host fared in one test. docs/formats.md explains each field.
+ * How one host fared in one test. docs/json.md explains each field.
  *
  * @param cause why it did not pass, if it did not
  * @param rate that of the first measurement, which decided the outcome

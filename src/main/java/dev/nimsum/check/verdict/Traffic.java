@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What the shuffle covered. docs/check.md explains each field.
+ * What the shuffle covered. docs/json.md explains each field.
  *
  * @param senders a row for each host that took part
  */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The check of this machine, as a user runs it. */
-class CheckCommandTest {
+class CheckCommandIT {
   @TempDir Path folder;
 
   private Outcome run(String line) {
@@ -25,6 +26,7 @@ class CheckCommandTest {
   }
 
   @Test
+  @Tag("cluster")
   void aCheckPassesServesAsABaselineAndADrillFailsAgainstIt() throws IOException {
     Outcome first =
         run("check --duration 8 --hosts LocalHost --record DIR/seen.jsonl --output DIR/first --json")
@@ -54,6 +56,7 @@ class CheckCommandTest {
   @ParameterizedTest
   @CsvSource({"integer, off-by-one", "integer, zero", "float, float", "memory, memory"})
   @EnabledOnOs(OS.LINUX)
+  @Tag("cluster")
   void aMismatchNamesItsProcessors(String test, String drill) throws IOException {
     Outcome outcome =
         run("check --duration 1 --tests %s --inject-fault %s --json".formatted(test, drill))
@@ -65,6 +68,7 @@ class CheckCommandTest {
   }
 
   @Test
+  @Tag("cluster")
   void anAlteredRecordExitsWithThree() {
     assertThat(run("check --tests network --shuffle 1m --inject-fault record").expect(3).out())
         .startsWith("MISMATCH: drain localhost (wrong)")
@@ -72,6 +76,7 @@ class CheckCommandTest {
   }
 
   @Test
+  @Tag("cluster")
   void aSpoiledFileNamesItsDirectoryAndAFloorIsHeld() {
     assertThat(run("check --tests disk --inject-fault disk").expect(3).out())
         .contains("read back wrong from /");

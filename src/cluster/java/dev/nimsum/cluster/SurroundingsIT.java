@@ -1,4 +1,4 @@
-package dev.nimsum;
+package dev.nimsum.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -11,12 +11,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The scripts under cron, in containers, in pipes and in sessions that drop. */
+@Tag("cluster")
+@Execution(ExecutionMode.CONCURRENT)
 class SurroundingsIT {
   @TempDir Path folder;
 
@@ -124,13 +129,14 @@ class SurroundingsIT {
 
   @Test
   void aClassArchiveThatWasCutOffIsMadeAgain() throws Exception {
-    bash("nimsum count -k 1").expect(0);
-    Path archive =
-        Path.of(bash("ls -t \"$XDG_CACHE_HOME\"/nimsum/*.jsa | head -n 1").expect(0).out().strip());
+    // A cache of its own, since the other tests' JVMs have the shared one mapped.
+    String count = "XDG_CACHE_HOME=$PWD nimsum count -k 1";
+    bash(count).expect(0);
+    Path archive = folder.resolve(bash("ls nimsum/*.jsa").expect(0).out().strip());
     long whole = Files.size(archive);
     bash("truncate -s 9M " + archive).expect(0);
 
-    assertThat(bash("nimsum count -k 1").expect(0).err()).contains("preparing a faster start");
+    assertThat(bash(count).expect(0).err()).contains("preparing a faster start");
     assertThat(Files.size(archive)).isCloseTo(whole, withinPercentage(10));
   }
 
