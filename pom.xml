@@ -24,6 +24,7 @@
     <record-builder.version>47</record-builder.version>
     <spark.home>${project.build.directory}/spark</spark.home>
     <formatter.version>1.28.0</formatter.version>
+    <it.forks>2</it.forks>
     <skip.archive>true</skip.archive>
     <it.groups>!cluster &amp; !platform</it.groups>
     <!-- As in the launcher: optimising code that runs briefly costs more than it saves. -->
@@ -530,6 +531,7 @@
                 <nimsum.version>${project.version}</nimsum.version>
               </systemPropertyVariables>
               <groups>(${it.groups}) &amp; !overlaps</groups>
+              <forkCount>${it.forks}</forkCount>
               <properties>
                 <!-- Only a test that asks for it runs beside the others of its class. -->
                 <configurationParameters>
@@ -658,6 +660,7 @@
       <id>cluster</id>
       <properties>
         <it.groups>cluster</it.groups>
+        <it.forks>1</it.forks>
         <skip.unit>true</skip.unit>
         <skip.archive>false</skip.archive>
       </properties>
