@@ -24,7 +24,6 @@
     <record-builder.version>47</record-builder.version>
     <spark.home>${project.build.directory}/spark</spark.home>
     <formatter.version>1.28.0</formatter.version>
-    <it.forks>2</it.forks>
     <skip.archive>true</skip.archive>
     <it.groups>!cluster &amp; !platform</it.groups>
     <!-- As in the launcher: optimising code that runs briefly costs more than it saves. -->
@@ -530,8 +529,9 @@
                 <log4j2.configurationFile>${project.basedir}/conf/log4j2.properties</log4j2.configurationFile>
                 <nimsum.version>${project.version}</nimsum.version>
               </systemPropertyVariables>
-              <groups>(${it.groups}) &amp; !overlaps</groups>
-              <forkCount>${it.forks}</forkCount>
+              <groups>(${it.groups}) &amp; !alone</groups>
+              <forkCount>2</forkCount>
+              <runOrder>alphabetical</runOrder>
               <properties>
                 <!-- Only a test that asks for it runs beside the others of its class. -->
                 <configurationParameters>
@@ -660,7 +660,6 @@
       <id>cluster</id>
       <properties>
         <it.groups>cluster</it.groups>
-        <it.forks>1</it.forks>
         <skip.unit>true</skip.unit>
         <skip.archive>false</skip.archive>
       </properties>
@@ -707,15 +706,15 @@
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <executions>
-              <!-- The suites that judge no rate run two at a time. -->
+              <!-- The suites that judge rates have the machine to themselves. -->
               <execution>
-                <id>overlapping</id>
+                <id>alone</id>
                 <goals>
                   <goal>integration-test</goal>
                 </goals>
                 <configuration>
-                  <groups>(${it.groups}) &amp; overlaps</groups>
-                  <forkCount>2</forkCount>
+                  <groups>(${it.groups}) &amp; alone</groups>
+                  <forkCount>1</forkCount>
                 </configuration>
               </execution>
             </executions>

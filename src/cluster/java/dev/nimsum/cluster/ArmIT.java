@@ -10,7 +10,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** An aarch64 JVM under emulation, which says nothing about speed. */
 @Tag("platform")
-@Tag("overlaps")
 class ArmIT {
   @TempDir Path folder;
 

@@ -33,7 +33,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The reports in Chromium. */
 @Tag("cluster")
-@Tag("overlaps")
 class BrowserIT {
   @TempDir static Path folder;
   private static Browser browser;

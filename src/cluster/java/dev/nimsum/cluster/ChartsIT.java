@@ -41,7 +41,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every chart shows all of its data, can be read, and agrees with its table. */
 @Tag("cluster")
-@Tag("overlaps")
 class ChartsIT {
   private static final String LONG = "worker-memory-optimised.eu-central-1.compute.internal";
   private static final Map<String, Sweep> SWEEPS = sweeps();

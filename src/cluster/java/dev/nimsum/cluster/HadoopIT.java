@@ -45,7 +45,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ledger and output on HDFS, with the driver and the executors in YARN's containers. */
 @Tag("cluster")
-@Tag("overlaps")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class HadoopIT {
   private static final String SUBMIT =

@@ -21,7 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Spark's Kubernetes back end against a real API server and etcd, with the shipped files. */
 @Tag("platform")
-@Tag("overlaps")
 class KubernetesIT {
   private static final String SERVER = "https://10.77.0.1:6443";
 

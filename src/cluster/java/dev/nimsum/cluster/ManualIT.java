@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs each page's examples as they are printed, in a network of their own. */
 @Tag("cluster")
+@Tag("alone")
 class ManualIT {
   /** A command, and the lines that the page shows it to print. */
   private static final Pattern EXAMPLE =

@@ -14,7 +14,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** nimsum in a real PySpark session, and in spark-shell. */
 @Tag("platform")
-@Tag("overlaps")
 class NotebookIT {
   @TempDir Path folder;
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged jar on other Java versions than 17. */
 @Tag("platform")
+@Tag("alone")
 class OtherJavaIT {
   @TempDir Path folder;
 

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The memory test on executors of a size that production has. */
 @Tag("cluster")
+@Tag("alone")
 class RealSizeIT {
   @TempDir Path folder;
 

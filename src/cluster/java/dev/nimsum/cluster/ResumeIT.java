@@ -19,7 +19,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Long runs that lose their driver or their disk. */
 @Tag("cluster")
-@Tag("overlaps")
 class ResumeIT {
   @TempDir Path folder;
 

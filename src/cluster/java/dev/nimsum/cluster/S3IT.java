@@ -16,7 +16,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Output and ledger through S3A, on a real S3 server on another test host. */
 @Tag("platform")
-@Tag("overlaps")
 class S3IT {
   @TempDir static Path folder;
   private static TestHosts hosts;

@@ -34,7 +34,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A standalone master and two workers as processes, from the cluster script. */
 @Tag("cluster")
-@Tag("overlaps")
 @ParameterizedClass
 @ValueSource(strings = {"target/spark", "target/spark4"})
 class StandaloneIT {

@@ -142,7 +142,7 @@ public abstract class Command implements Callable<Integer> {
     }
   }
 
-  /** Stores a result, and meanwhile shows it, so that a store which hangs cannot hide it. */
+  /** Stores a result, and meanwhile shows it. Only a pass waits for the store, to be confirmed. */
   public final <R extends Result> Delivery<R> deliver(
       R result, ResultStore<R> store, Consumer<R> show) {
     R last = store.saveLast(result);

@@ -27,6 +27,7 @@ class CheckCommandIT {
 
   @Test
   @Tag("cluster")
+  @Tag("alone")
   void aCheckPassesServesAsABaselineAndADrillFailsAgainstIt() throws IOException {
     Outcome first =
         run("check --duration 8 --hosts LocalHost --record DIR/seen.jsonl --output DIR/first --json")
@@ -57,6 +58,7 @@ class CheckCommandIT {
   @CsvSource({"integer, off-by-one", "integer, zero", "float, float", "memory, memory"})
   @EnabledOnOs(OS.LINUX)
   @Tag("cluster")
+  @Tag("alone")
   void aMismatchNamesItsProcessors(String test, String drill) throws IOException {
     Outcome outcome =
         run("check --duration 1 --tests %s --inject-fault %s --json".formatted(test, drill))
@@ -69,6 +71,7 @@ class CheckCommandIT {
 
   @Test
   @Tag("cluster")
+  @Tag("alone")
   void anAlteredRecordExitsWithThree() {
     assertThat(run("check --tests network --shuffle 1m --inject-fault record").expect(3).out())
         .startsWith("MISMATCH: drain localhost (wrong)")
@@ -77,6 +80,7 @@ class CheckCommandIT {
 
   @Test
   @Tag("cluster")
+  @Tag("alone")
   void aSpoiledFileNamesItsDirectoryAndAFloorIsHeld() {
     assertThat(run("check --tests disk --inject-fault disk").expect(3).out())
         .contains("read back wrong from /");

@@ -1,5 +1,7 @@
 package dev.nimsum.check.verdict;
 
+import org.apache.commons.lang3.StringUtils;
+
 /** A rate, and the host that reached it. */
 record Peer(Observation.Measurement measured, Facts facts) {
   /** The most that a core gains from having its second thread in use, or from idle neighbours. */
@@ -39,9 +41,12 @@ record Peer(Observation.Measurement measured, Facts facts) {
     return Math.min(processors, shareOfRam(other)) * other.measured.rate();
   }
 
-  /** Returns what a disk or a card shows of itself, without the machine that it is in. */
+  /** Returns what a disk or a card shows of itself. Of m5n.large, only the size is left out. */
   String shownOfItsPart() {
-    return subject().hardware().split(Subject.AGAINST, -1)[0].replace(facts.kindOf(""), "");
+    Hardware machine = facts.hardware();
+    String type = machine != null && machine.virtual() ? machine.product() : "";
+    String part = StringUtils.substringBefore(subject().hardware(), Subject.AGAINST);
+    return part.replace(facts.kindOf(""), StringUtils.substringBefore(type, "."));
   }
 
   String otherEnd() {

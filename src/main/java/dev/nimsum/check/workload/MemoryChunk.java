@@ -27,7 +27,8 @@ public final class MemoryChunk {
    * Reads every word and writes the next pattern over it. Returns the bits that were ever wrong.
    */
   public long verifyAndRewrite() {
-    long next = (2 * KEYS.incrementAndGet() + 1) * 0x9E37_79B9_7F4A_7C15L;
+    // Every bit must change now and then, or a cell that is stuck could stay right.
+    long next = new SplittableRandom(KEYS.incrementAndGet()).nextLong();
     long wrong = 0;
     for (int i = 0; i < ARRAYS; i += 4) {
       wrong |= rewriteFour(i, (i + 1) * key, (i + 1) * next);

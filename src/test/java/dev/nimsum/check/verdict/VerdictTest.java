@@ -316,6 +316,20 @@ class VerdictTest {
     assertThat(outcome(fleet.check())).isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource({"m5n.large, healthy [] []", "m5.xlarge, incomplete [] []"})
+  void instancesAreRelativesOnlyWithinTheirFamily(String faster, String expected) {
+    Fleet fleet =
+        Fleet.of(
+            """
+            {groups: [{hosts: 3, cores: 2, virtual: true, instanceType: 'm5.large', nicGbit: 10},
+                      {name: 'b', hosts: 3, cores: 2, virtual: true, instanceType: '%s'}]}
+            """
+                .formatted(faster));
+
+    assertThat(outcome(fleet.check())).isEqualTo(expected);
+  }
+
   @Test
   void aLinkThatWasTimedAgainstSmallerMachinesIsNotHeldAgainstLargerOnes() {
     Fleet fleet =

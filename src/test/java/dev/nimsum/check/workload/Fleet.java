@@ -61,6 +61,7 @@ public final class Fleet {
     public double nicGbit = 25;
     public double flowGbit = Double.POSITIVE_INFINITY;
     public boolean virtual;
+    public String instanceType = "";
   }
 
   /** What can be wrong with a host. */

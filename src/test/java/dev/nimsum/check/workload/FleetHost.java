@@ -127,7 +127,14 @@ final class FleetHost {
         null,
         directories.stream().map(Hardware.Directory::path).toList(),
         0,
-        new Hardware(group.cpuId, "", group.virtual, sockets, onlineCores, directories, card));
+        new Hardware(
+            group.cpuId,
+            group.instanceType,
+            group.virtual,
+            sockets,
+            onlineCores,
+            directories,
+            card));
   }
 
   long heapBytes() {

@@ -3,6 +3,7 @@ package dev.nimsum.check.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,6 +28,20 @@ class FlippedBitsTest {
       assertThat(lanes.sum())
           .as("bit %d", trial % Long.SIZE)
           .isNotEqualTo(exactAfter(before + after));
+    }
+  }
+
+  @Test
+  void everyBitOfAWordTakesBothValuesSoThatAStuckOneShows() throws IllegalAccessException {
+    MemoryChunk chunk = new MemoryChunk();
+    for (long[] words : (long[][]) FieldUtils.readField(chunk, "arrays", true)) {
+      long first = words[0];
+      long changed = 0;
+      for (int pass = 0; pass < 40; pass++) {
+        assertThat(chunk.verifyAndRewrite()).isZero();
+        changed |= words[0] ^ first;
+      }
+      assertThat(changed).isEqualTo(-1);
     }
   }
 
