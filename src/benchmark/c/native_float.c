@@ -1,5 +1,5 @@
 // The yardstick for the float test: one core multiplies modulo a 49-bit prime in six operations, with
-// eight vectors in registers. Prints multiplications a second. Build it with -ffp-contract=off.
+// enough vectors that none waits for its own result. Prints multiplications a second. Build it with -ffp-contract=off.
 #include "yardstick.h"
 
 #if defined(__AVX512F__)
@@ -10,7 +10,7 @@ typedef __m256d doubles;
 #define FUSED(op) _mm256_##op##_pd
 #endif
 
-enum { LANES = sizeof(doubles) / 8, VECTORS = 8, DOUBLINGS = 28 };
+enum { LANES = sizeof(doubles) / 8, VECTORS = 16, DOUBLINGS = 27 };
 static const int64_t P = 562949953421231, MULTIPLIER = 314159265358979;
 
 int main(void) {
@@ -21,7 +21,7 @@ int main(void) {
   }
   const double began = now();
   for (int round = 0; round < 1 << DOUBLINGS; round++) {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (int v = 0; v < VECTORS; v++) {
       const doubles product = values[v] * multiplier;
       const doubles times = FUSED(fmadd)(product, 1 / p, whole) - whole;
