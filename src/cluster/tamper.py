@@ -10,7 +10,6 @@ import sys
 import time
 
 MB = 1 << 20
-ARRAY = 16 + 8 * 32_760  # The bytes of one array of the memory test, with its header.
 
 
 def mount(folder, seconds_per_mb, lies):
@@ -79,24 +78,19 @@ def flip_in_shuffle_file(folder):
     flip(os.open(found[0], os.O_RDWR), 100_000)
 
 
-def holds_pattern(memory, at):
-    """Of every four arrays of the memory test, one is the negative of the next."""
-    here, there = (struct.unpack("8Q", os.pread(memory, 64, place)) for place in (at, at + ARRAY))
-    return all(word > 2**40 and word + other == 2**64 for word, other in zip(here, there))
-
-
 def flip_in_memory(pid):
-    """Flips a bit wherever a sample of the heap holds the test's pattern."""
+    """Flips a bit wherever a sample of the heap holds the test's pattern: words in equal, odd steps."""
     os.kill(pid, signal.SIGSTOP)
     try:
         memory = os.open(f"/proc/{pid}/mem", os.O_RDWR)
         with open(f"/proc/{pid}/maps") as maps:
             for fields in map(str.split, maps):
                 start, end = (int(bound, 16) for bound in fields[0].split("-"))
-                for sample in range(start, end - 2 * MB, 16 * MB) if fields[1] == "rw-p" and len(fields) == 5 else ():
-                    for at in range(sample, sample + 4 * ARRAY, ARRAY):
-                        if holds_pattern(memory, at):
-                            flip(memory, at)
+                for at in range(start, end, 16 * MB) if fields[1] == "rw-p" and len(fields) == 5 else ():
+                    words = struct.unpack("8Q", os.pread(memory, 64, at))
+                    steps = {(after - before) % 2**64 for before, after in zip(words, words[1:])}
+                    if len(steps) == 1 and min(steps) % 2 == 1 and min(steps) > 2**40:
+                        flip(memory, at)
     finally:
         os.kill(pid, signal.SIGCONT)
 

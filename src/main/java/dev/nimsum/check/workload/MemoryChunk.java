@@ -11,50 +11,40 @@ public final class MemoryChunk {
   private static final int ARRAYS = 8;
   public static final long BYTES = (long) ARRAYS * WORDS * Long.BYTES;
   private static final AtomicLong KEYS = new AtomicLong();
-  private static final long[] PLACES = new SplittableRandom(0).longs(WORDS).toArray();
 
   private final long[][] arrays = new long[ARRAYS][WORDS];
 
-  /** Each word is a function of this and of its place. */
+  /**
+   * Word i holds (i + 1) * key + reverse(key), so a new chunk is right for 0. Without the second
+   * term its lowest bit would never change, and could be stuck.
+   */
   private long key;
-
-  public MemoryChunk() {
-    // What is read back first is then a pattern, and not the zeros of a fresh page.
-    verifyAndRewrite();
-  }
 
   /**
    * Reads every word and writes the next pattern over it. Returns the bits that were ever wrong.
    */
   public long verifyAndRewrite() {
-    // Every bit must change now and then, or a cell that is stuck could stay right.
-    long next = new SplittableRandom(KEYS.incrementAndGet()).nextLong();
+    long next = new SplittableRandom(KEYS.incrementAndGet()).nextLong() | 1;
     long wrong = 0;
-    for (int i = 0; i < ARRAYS; i += 4) {
-      wrong |= rewriteFour(i, (i + 1) * key, (i + 1) * next);
+    for (int i = 0; i < ARRAYS; i++) {
+      wrong |= verifyAndRewrite(arrays[i], (long) i * WORDS, key, next);
     }
     key = next;
     return wrong;
   }
 
-  /** The JIT vectorises a loop that reads a table, and four arrays share the cost of reading it. */
-  private long rewriteFour(int first, long old, long next) {
-    long[] a = arrays[first];
-    long[] b = arrays[first + 1];
-    long[] c = arrays[first + 2];
-    long[] d = arrays[first + 3];
+  /**
+   * Scalar, since the JIT vectorises such a loop only in some JVMs, and the rest would seem slow.
+   */
+  private static long verifyAndRewrite(long[] words, long place, long key, long nextKey) {
+    long expected = place * key + Long.reverse(key);
+    long next = place * nextKey + Long.reverse(nextKey);
     long wrong = 0;
-    for (int i = 0; i < WORDS; i++) {
-      long place = PLACES[i];
-      wrong |=
-          (a[i] ^ (place ^ old))
-              | (b[i] ^ (place + old))
-              | (c[i] ^ (place - old))
-              | (d[i] ^ (old - place));
-      a[i] = place ^ next;
-      b[i] = place + next;
-      c[i] = place - next;
-      d[i] = next - place;
+    for (int i = 0; i < words.length; i++) {
+      expected += key;
+      next += nextKey;
+      wrong |= words[i] ^ expected;
+      words[i] = next;
     }
     return wrong;
   }

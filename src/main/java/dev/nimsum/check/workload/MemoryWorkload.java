@@ -178,7 +178,10 @@ record MemoryWorkload() implements CoreWorkload {
 
   private static MemoryChunk newChunk() {
     try {
-      return new MemoryChunk();
+      MemoryChunk chunk = new MemoryChunk();
+      // What is read back first is then a pattern, and not the zeros of a fresh page.
+      chunk.verifyAndRewrite();
+      return chunk;
     } catch (OutOfMemoryError e) {
       HELD_BYTES.addAndGet(-MemoryChunk.BYTES);
       throw e;
