@@ -75,6 +75,15 @@ class KernelTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"VECTOR", "SCALAR"})
+  void pruningAgreesWithTheFormulaOverWholeBatchesOfHeads(KernelChoice choice) {
+    Range range = Range.of(12_345, (1L << 35) + 6_789);
+    Kernel kernel = Kernels.select(choice).create(Family.CLASSIC, Strategy.PRUNE);
+    assertThat(kernel.count(range, () -> {}).matches())
+        .isEqualTo(ExactCount.of(Family.CLASSIC).count(range));
+  }
+
   @Test
   void pruningCrossesEmptyStretchesAndTestsLittleMoreThanItFinds() {
     Range range = new Range(big(3).shiftLeft(97), ONE.shiftLeft(99).add(ONE.shiftLeft(30)));
