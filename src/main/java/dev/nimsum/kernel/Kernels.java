@@ -50,7 +50,7 @@ public record Kernels(KernelChoice kind, int vectorBits, @Nullable String fallba
         : new XorKernel(lanes(), family);
   }
 
-  Lanes lanes() {
+  public Lanes lanes() {
     return vectorBits > 0 ? VectorSupport.newLanes() : new PlainLanes();
   }
 

@@ -1,7 +1,7 @@
 package dev.nimsum.kernel;
 
 /** The inner loops, in which every candidate has a lane of its own. */
-interface Lanes {
+public interface Lanes {
   /** The heads come in groups of this size. */
   int HEAD_GROUP = 4;
 
@@ -11,11 +11,11 @@ interface Lanes {
   /** The most heads for one call. They fill as much of the cache as a scan's lows. */
   int MAX_HEADS = 8192;
 
-  /** The length of every array of XORs. It fits the first-level cache. */
-  int XORS = 4096;
+  /** The most parts for one call. They fit the first-level cache. */
+  int PARTS = 8192;
 
-  /** So many products and their steps fit the 16 registers of AVX2. */
-  int IN_REGISTERS = 5;
+  /** So many products and their steps stay in registers, of which AVX2 has 16. */
+  int IN_REGISTERS = 4;
 
   /** Returns the low bits that prune tests in each block: as many as these lanes can hold. */
   LowBits lowsForPrune();
@@ -39,8 +39,17 @@ interface Lanes {
   void xorProducts(int first, int multiplier, int[] xors);
 
   /**
-   * Counts as {@link #countShortZeros} does, for 32 bits. The XOR is of {@code xors[i]} and the
-   * products of the first {@link #IN_REGISTERS} multipliers.
+   * Counts as {@link #countShortZeros} does, for 32 bits. The XOR is of {@code base + parts[i]} and
+   * the products of the first {@link #IN_REGISTERS} multipliers.
    */
-  int countZeros(int first, int[] multipliers, int[] xors, int length, int high);
+  int countZeros(int first, int[] multipliers, int base, int[] parts, int length, int high);
+
+  /** Memory's pattern, in which word i holds {@code first + i * step}. */
+  record Pattern(long first, long step) {}
+
+  /**
+   * Writes a new pattern over a multiple of eight words, and returns the bits that were not as in
+   * the old one.
+   */
+  long replace(long[] words, Pattern old, Pattern next);
 }

@@ -1,6 +1,7 @@
 package dev.nimsum.kernel;
 
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The lanes in plain Java: flat loops over arrays, which the JIT vectorises where it can. */
@@ -8,7 +9,7 @@ final class PlainLanes implements Lanes {
   /** A one in each of a word's four 16-bit lanes. */
   private static final long ONES = 0x0001_0001_0001_0001L;
 
-  private static final int[] OFFSETS = IntStream.range(0, XORS).toArray();
+  private static final int[] OFFSETS = IntStream.range(0, PARTS).toArray();
 
   /** With the head's bit that makes 15, and the top bit must stay clear. */
   private static final LowBits PRUNED = LowBits.withoutAdjacentOnes(14);
@@ -68,19 +69,34 @@ final class PlainLanes implements Lanes {
   }
 
   @Override
-  public int countZeros(int first, int[] multipliers, int[] xors, int length, int high) {
-    return countZerosBetween(0, length, first, multipliers, xors, high);
+  public int countZeros(int first, int[] factors, int base, int[] parts, int length, int high) {
+    return countZerosBetween(0, length, first, factors, base, parts, high);
   }
 
-  static int countZerosBetween(int from, int end, int first, int[] factors, int[] xors, int high) {
+  static int countZerosBetween(
+      int from, int end, int first, int[] factors, int base, int[] parts, int high) {
     int matches = 0;
     for (int i = from; i < end; i++) {
       int n = first + OFFSETS[i];
-      int three = (n * factors[0]) ^ (n * factors[1]) ^ (n * factors[2]);
-      int xor = (xors[i] ^ three ^ (n * factors[3]) ^ (n * factors[4])) | high;
+      int four = (n * factors[0]) ^ (n * factors[1]) ^ (n * factors[2]) ^ (n * factors[3]);
+      int xor = ((base + parts[i]) ^ four) | high;
       // Only zero has no sign bit in itself or in its negation.
       matches += ~(xor | -xor) >>> 31;
     }
     return matches;
+  }
+
+  @Override
+  public long replace(long[] words, Pattern old, Pattern next) {
+    long expected = old.first();
+    long written = next.first();
+    long wrong = 0;
+    for (int i = 0; i < words.length; i++) {
+      wrong |= words[i] ^ expected;
+      words[i] = written;
+      expected += old.step();
+      written += next.step();
+    }
+    return wrong;
   }
 }

@@ -1,11 +1,14 @@
 package dev.nimsum.kernel;
 
 import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.OR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
@@ -30,9 +33,11 @@ final class VectorLanes implements Lanes {
   private static final VectorSpecies<Short> SHORTS = SHAPE.withLanes(short.class);
   private static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
 
+  private static final VectorSpecies<Long> LONGS = SHAPE.withLanes(long.class);
   private static final Class<? extends ShortVector> SHORT = ShortVector.zero(SHORTS).getClass();
   private static final Class<? extends IntVector> INT = IntVector.zero(INTS).getClass();
 
+  private static final Class<? extends LongVector> LONG = LongVector.zero(LONGS).getClass();
   private static final int[] LANE_NUMBERS = IntStream.range(0, INTS.length()).toArray();
 
   private static final int SHORT_LANES = SHORTS.length();
@@ -267,39 +272,61 @@ final class VectorLanes implements Lanes {
 
   /** As for shorts. A branch that left out unused products would box the vectors. */
   @Override
-  public int countZeros(int first, int[] multipliers, int[] xors, int length, int high) {
+  public int countZeros(int first, int[] multipliers, int base, int[] parts, int length, int high) {
     IntVector n = INT.cast(IntVector.fromArray(INTS, LANE_NUMBERS, 0)).add(first);
     IntVector product0 = n.mul(multipliers[0]).add(Integer.MIN_VALUE);
     IntVector product1 = n.mul(multipliers[1]);
     IntVector product2 = n.mul(multipliers[2]);
     IntVector product3 = n.mul(multipliers[3]);
-    IntVector product4 = n.mul(multipliers[4]);
+
     IntVector step0 = INT.cast(IntVector.broadcast(INTS, multipliers[0] * INTS.length()));
     IntVector step1 = INT.cast(IntVector.broadcast(INTS, multipliers[1] * INTS.length()));
     IntVector step2 = INT.cast(IntVector.broadcast(INTS, multipliers[2] * INTS.length()));
     IntVector step3 = INT.cast(IntVector.broadcast(INTS, multipliers[3] * INTS.length()));
-    IntVector step4 = INT.cast(IntVector.broadcast(INTS, multipliers[4] * INTS.length()));
+    IntVector bases = INT.cast(IntVector.broadcast(INTS, base));
     int capValue = Integer.MIN_VALUE + 1 - high;
     IntVector cap = INT.cast(IntVector.broadcast(INTS, capValue));
     IntVector sums = IntVector.zero(INTS);
     int whole = INTS.loopBound(length);
     for (int i = 0; i < whole; i += INTS.length()) {
       IntVector xor =
-          INT.cast(IntVector.fromArray(INTS, xors, i))
+          INT.cast(IntVector.fromArray(INTS, parts, i))
+              .add(bases)
               .lanewise(XOR, INT.cast(product0))
               .lanewise(XOR, INT.cast(product1))
               .lanewise(XOR, INT.cast(product2))
-              .lanewise(XOR, INT.cast(product3))
-              .lanewise(XOR, INT.cast(product4));
+              .lanewise(XOR, INT.cast(product3));
       sums = xor.min(cap).add(INT.cast(sums));
       product0 = step0.add(INT.cast(product0));
       product1 = step1.add(INT.cast(product1));
       product2 = step2.add(INT.cast(product2));
       product3 = step3.add(INT.cast(product3));
-      product4 = step4.add(INT.cast(product4));
     }
     return whole * capValue
         - INT.cast(sums).reduceLanes(ADD)
-        + PlainLanes.countZerosBetween(whole, length, first, multipliers, xors, high);
+        + PlainLanes.countZerosBetween(whole, length, first, multipliers, base, parts, high);
+  }
+
+  @Override
+  public long replace(long[] words, Pattern old, Pattern next) {
+    LongVector expected = LONG.cast(LongVector.fromArray(LONGS, firstWordsOf(old), 0));
+    LongVector written = LONG.cast(LongVector.fromArray(LONGS, firstWordsOf(next), 0));
+    LongVector oldStep = LONG.cast(LongVector.broadcast(LONGS, old.step() * LONGS.length()));
+    LongVector nextStep = LONG.cast(LongVector.broadcast(LONGS, next.step() * LONGS.length()));
+    LongVector wrong = LongVector.zero(LONGS);
+    for (int i = 0; i < words.length; i += LONGS.length()) {
+      LongVector found = LONG.cast(LongVector.fromArray(LONGS, words, i));
+      wrong = found.lanewise(XOR, LONG.cast(expected)).or(LONG.cast(wrong));
+      LONG.cast(written).intoArray(words, i);
+      expected = oldStep.add(LONG.cast(expected));
+      written = nextStep.add(LONG.cast(written));
+    }
+    return LONG.cast(wrong).reduceLanes(OR);
+  }
+
+  private static long[] firstWordsOf(Pattern pattern) {
+    long[] words = new long[LONGS.length()];
+    Arrays.setAll(words, i -> pattern.first() + i * pattern.step());
+    return words;
   }
 }

@@ -23,13 +23,18 @@ final class XorKernel implements Kernel {
   private final Lanes lanes;
   private final int[] multipliers;
   private final int[] padded;
-  private final int[] xors = new int[Lanes.XORS];
+
+  /** What the products beyond those in registers add to each lane. */
+  private final int[] parts;
 
   XorKernel(Lanes lanes, Family family) {
     this.lanes = lanes;
     multipliers = family.multipliers().stream().mapToInt(Integer::intValue).toArray();
     // A multiplier of zero changes no XOR.
-    padded = Arrays.copyOf(multipliers, Lanes.IN_REGISTERS);
+    padded = Arrays.copyOf(multipliers, Lanes.IN_REGISTERS + 1);
+    // Parts that are written again and again must leave room in the cache.
+    parts = new int[multipliers.length > padded.length ? Lanes.PARTS / 2 : Lanes.PARTS];
+    lanes.xorProducts(0, padded[Lanes.IN_REGISTERS], parts);
     small = multipliers.length <= SHORT_MULTIPLIERS && IntStream.of(multipliers).sum() <= SHORT_SUM;
   }
 
@@ -76,20 +81,26 @@ final class XorKernel implements Kernel {
 
   private MatchCount countRun(int first, long length, int high, Runnable heartbeat) {
     long matches = 0;
-    for (long done = 0; done < length; done += xors.length) {
-      if (done % (32 * Lanes.XORS) == 0) {
+    for (long done = 0; done < length; done += parts.length) {
+      if (done % (128 * Lanes.PARTS) == 0) {
         heartbeat.run();
       }
       int n = (int) (first + done);
-      if (multipliers.length > Lanes.IN_REGISTERS) {
-        Arrays.fill(xors, 0);
-      }
-      for (int i = Lanes.IN_REGISTERS; i < multipliers.length; i++) {
-        lanes.xorProducts(n, multipliers[i], xors);
-      }
-      matches +=
-          lanes.countZeros(n, padded, xors, (int) Math.min(xors.length, length - done), high);
+      int size = (int) Math.min(parts.length, length - done);
+      matches += lanes.countZeros(n, padded, prepareParts(n), parts, size, high);
     }
     return MatchCount.of(matches, length);
+  }
+
+  /** Returns the parts' base. A single further product needs only that, since its steps stay. */
+  private int prepareParts(int n) {
+    if (multipliers.length <= padded.length) {
+      return n * padded[Lanes.IN_REGISTERS];
+    }
+    Arrays.fill(parts, 0);
+    for (int i = Lanes.IN_REGISTERS; i < multipliers.length; i++) {
+      lanes.xorProducts(n, multipliers[i], parts);
+    }
+    return 0;
   }
 }

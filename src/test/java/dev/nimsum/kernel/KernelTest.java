@@ -15,6 +15,7 @@ import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,6 +116,29 @@ class KernelTest {
     check(choice, Strategy.SCAN, Samples.family(7, 7), Range.of(5, 140_000));
     check(choice, Strategy.SCAN, Samples.family(1, 2, 4, 7), Range.of(5, 140_000));
     check(choice, Strategy.SCAN, Samples.family(1, 2), Samples.around(ONE.shiftLeft(32), 99));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"VECTOR", "SCALAR"})
+  void largeMultipliersAgreeWhereTheyHaveManyMatches(KernelChoice choice) {
+    for (Family family :
+        List.of(
+            Samples.family(256, 512, 768),
+            Samples.family(99, 99, 256, 512, 768),
+            Samples.family(99, 99, 256, 512, 768, 999, 999))) {
+      check(choice, Strategy.SCAN, family, Range.of(3, 70_000));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"VECTOR", "SCALAR"})
+  void aPatternIsReplacedWordForWord(KernelChoice choice) {
+    long[] words = LongStream.range(0, 64).map(i -> 5 + 3 * i).toArray();
+    words[63] ^= 1L << 40;
+    Lanes lanes = Kernels.select(choice).lanes();
+    assertThat(lanes.replace(words, new Lanes.Pattern(5, 3), new Lanes.Pattern(-1, 7)))
+        .isEqualTo(1L << 40);
+    assertThat(words).isEqualTo(LongStream.range(0, 64).map(i -> 7 * i - 1).toArray());
   }
 
   @Test

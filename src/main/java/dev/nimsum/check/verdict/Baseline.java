@@ -13,11 +13,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The hosts of an earlier check, found by any of their names. */
 final class Baseline {
+  private static final Set<String> USE_THE_KERNEL = Set.of(HostReport.FIRST_TEST, "memory");
+
   private final List<HostReport> hosts;
   private final Map<String, HostReport> byName = new HashMap<>();
   private final Map<List<Object>, Optional<Rating>> medians = new HashMap<>();
@@ -90,7 +93,7 @@ final class Baseline {
   private static Stream<Rating> comparableRatings(HostReport earlier, HostCase host, String test) {
     Machine now = requireNonNull(host.seen().machine);
     boolean otherKernel =
-        test.equals(HostReport.FIRST_TEST)
+        USE_THE_KERNEL.contains(test)
             && earlier.measured() != null
             && !earlier.measured().kernel().startsWith(now.kernel());
     return otherKernel && now.fallbackReason() == null ? Stream.empty() : ratings(earlier, test);

@@ -1,5 +1,6 @@
 package dev.nimsum.check.workload;
 
+import dev.nimsum.kernel.Lanes;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -14,39 +15,23 @@ public final class MemoryChunk {
 
   private final long[][] arrays = new long[ARRAYS][WORDS];
 
-  /**
-   * Word i holds (i + 1) * key + reverse(key), so a new chunk is right for 0. Without the second
-   * term its lowest bit would never change, and could be stuck.
-   */
+  /** It decides the pattern. A new chunk is right for 0. */
   private long key;
 
-  /**
-   * Reads every word and writes the next pattern over it. Returns the bits that were ever wrong.
-   */
-  public long verifyAndRewrite() {
+  /** Reads every word, writes the next pattern over it, and returns the bits that were wrong. */
+  public long verifyAndRewrite(Lanes lanes) {
     long next = new SplittableRandom(KEYS.incrementAndGet()).nextLong() | 1;
     long wrong = 0;
     for (int i = 0; i < ARRAYS; i++) {
-      wrong |= verifyAndRewrite(arrays[i], (long) i * WORDS, key, next);
+      wrong |= lanes.replace(arrays[i], patternOf(i, key), patternOf(i, next));
     }
     key = next;
     return wrong;
   }
 
-  /**
-   * Scalar, since the JIT vectorises such a loop only in some JVMs, and the rest would seem slow.
-   */
-  private static long verifyAndRewrite(long[] words, long place, long key, long nextKey) {
-    long expected = place * key + Long.reverse(key);
-    long next = place * nextKey + Long.reverse(nextKey);
-    long wrong = 0;
-    for (int i = 0; i < words.length; i++) {
-      expected += key;
-      next += nextKey;
-      wrong |= words[i] ^ expected;
-      words[i] = next;
-    }
-    return wrong;
+  /** Without the second term a word's lowest bit would never change, and could be stuck. */
+  private static Lanes.Pattern patternOf(int array, long key) {
+    return new Lanes.Pattern((array * WORDS + 1) * key + Long.reverse(key), key);
   }
 
   /** Plays a fault. */

@@ -10,6 +10,8 @@ import dev.nimsum.check.verdict.Observation;
 import dev.nimsum.check.verdict.TestReport;
 import dev.nimsum.check.verdict.TestSpec;
 import dev.nimsum.count.Mismatch;
+import dev.nimsum.kernel.Kernels;
+import dev.nimsum.kernel.Lanes;
 import dev.nimsum.spark.SparkInternals;
 import dev.nimsum.spark.Task;
 import dev.nimsum.spark.UnfinishedException;
@@ -109,9 +111,10 @@ record MemoryWorkload() implements CoreWorkload {
 
   @Override
   public Load start(Plan plan, long seed, double seconds) {
+    Lanes lanes = Kernels.select(plan.kernel()).lanes();
     // Page faults and the collector's copying are no part of the rate.
     for (Timer timer = Timer.start(); timer.seconds() < seconds && reserveChunk(); ) {
-      CHUNKS.add(new SoftReference<>(newChunk()));
+      CHUNKS.add(new SoftReference<>(newChunk(lanes)));
     }
     return new Load() {
       private long wrongBits;
@@ -119,12 +122,12 @@ record MemoryWorkload() implements CoreWorkload {
 
       @Override
       public void step(Runnable heartbeat) {
-        MemoryChunk chunk = oldestChunk(heartbeat);
+        MemoryChunk chunk = oldestChunk(lanes, heartbeat);
         if (spoiled) {
           chunk.flip(0, 0);
           spoiled = false;
         }
-        wrongBits |= chunk.verifyAndRewrite();
+        wrongBits |= chunk.verifyAndRewrite(lanes);
         CHUNKS.add(new SoftReference<>(chunk));
       }
 
@@ -158,7 +161,7 @@ record MemoryWorkload() implements CoreWorkload {
   }
 
   /** With more tasks than there is room for chunks, a task waits its turn. */
-  private static MemoryChunk oldestChunk(Runnable heartbeat) {
+  private static MemoryChunk oldestChunk(Lanes lanes, Runnable heartbeat) {
     while (true) {
       SoftReference<MemoryChunk> soft = CHUNKS.poll();
       MemoryChunk chunk = soft == null ? null : soft.get();
@@ -168,7 +171,7 @@ record MemoryWorkload() implements CoreWorkload {
         // Someone needed the memory, so the test does with less.
         WANTED_BYTES.set(Math.max(1, HELD_BYTES.addAndGet(-MemoryChunk.BYTES)));
       } else if (reserveChunk()) {
-        return newChunk();
+        return newChunk(lanes);
       } else {
         heartbeat.run();
         LockSupport.parkNanos(100_000);
@@ -176,11 +179,11 @@ record MemoryWorkload() implements CoreWorkload {
     }
   }
 
-  private static MemoryChunk newChunk() {
+  private static MemoryChunk newChunk(Lanes lanes) {
     try {
       MemoryChunk chunk = new MemoryChunk();
       // What is read back first is then a pattern, and not the zeros of a fresh page.
-      chunk.verifyAndRewrite();
+      chunk.verifyAndRewrite(lanes);
       return chunk;
     } catch (OutOfMemoryError e) {
       HELD_BYTES.addAndGet(-MemoryChunk.BYTES);

@@ -386,7 +386,8 @@ class VerdictTest {
     CheckResult check = Fleet.small(1, "").check(baseline(Fleet.small(1, "")), "--kernel=scalar");
 
     assertThat(check.status().findings())
-        .anyMatch(finding -> finding.startsWith("the baseline was not used in the integer test"));
+        .anyMatch(finding -> finding.startsWith("the baseline was not used in the integer test"))
+        .anyMatch(finding -> finding.startsWith("the baseline was not used in the memory test"));
     assertThat(check.hosts().get(0).tests().get("float").outcome())
         .isEqualTo(TestReport.Outcome.PASSED);
   }

@@ -2,10 +2,13 @@ package dev.nimsum.check.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nimsum.kernel.KernelChoice;
+import dev.nimsum.kernel.Kernels;
+import dev.nimsum.kernel.Lanes;
 import java.util.Random;
 import org.apache.commons.lang3.reflect.FieldUtils;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FlippedBitsTest {
@@ -31,28 +34,33 @@ class FlippedBitsTest {
     }
   }
 
-  @Test
-  void everyBitOfAWordTakesBothValuesSoThatAStuckOneShows() throws IllegalAccessException {
+  @ParameterizedTest
+  @EnumSource(names = {"SCALAR", "VECTOR"})
+  void everyBitOfAWordTakesBothValuesSoThatAStuckOneShows(KernelChoice kernel)
+      throws IllegalAccessException {
+    Lanes lanes = Kernels.select(kernel).lanes();
     MemoryChunk chunk = new MemoryChunk();
     for (long[] words : (long[][]) FieldUtils.readField(chunk, "arrays", true)) {
       long first = words[0];
       long changed = 0;
       for (int pass = 0; pass < 40; pass++) {
-        assertThat(chunk.verifyAndRewrite()).isZero();
+        assertThat(chunk.verifyAndRewrite(lanes)).isZero();
         changed |= words[0] ^ first;
       }
       assertThat(changed).isEqualTo(-1);
     }
   }
 
-  @Test
-  void patternedMemoryShowsEveryFlippedBitOnce() {
+  @ParameterizedTest
+  @EnumSource(names = {"SCALAR", "VECTOR"})
+  void patternedMemoryShowsEveryFlippedBitOnce(KernelChoice kernel) {
+    Lanes lanes = Kernels.select(kernel).lanes();
     Random random = new Random(6);
     MemoryChunk chunk = new MemoryChunk();
     for (int bit = 0; bit < Long.SIZE; bit++) {
-      assertThat(chunk.verifyAndRewrite()).isZero();
+      assertThat(chunk.verifyAndRewrite(lanes)).isZero();
       chunk.flip(random.nextInt((int) (MemoryChunk.BYTES / Long.BYTES)), bit);
-      assertThat(chunk.verifyAndRewrite()).isEqualTo(1L << bit);
+      assertThat(chunk.verifyAndRewrite(lanes)).isEqualTo(1L << bit);
     }
   }
 }
