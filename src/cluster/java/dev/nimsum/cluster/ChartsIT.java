@@ -15,7 +15,7 @@ import dev.nimsum.scale.Mode;
 import dev.nimsum.scale.Setting;
 import dev.nimsum.scale.Sweep;
 import dev.nimsum.scale.Sweeps;
-import dev.nimsum.scale.report.SummaryCsv;
+import dev.nimsum.scale.report.SweepCsv;
 import dev.nimsum.scale.report.SweepReport;
 import dev.nimsum.store.Json;
 import dev.nimsum.testing.Shell;
@@ -183,7 +183,7 @@ class ChartsIT {
 
   private static List<Double> inCsv(String column, String modes, double scale) {
     List<List<String>> rows =
-        SummaryCsv.of(SWEEPS).lines().map(row -> List.of(row.split(",", -1))).toList();
+        SweepCsv.ofPoints(SWEEPS).lines().map(row -> List.of(row.split(",", -1))).toList();
     int place = rows.get(0).indexOf(column);
     return rows.stream()
         .skip(1)

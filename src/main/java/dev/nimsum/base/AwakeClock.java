@@ -5,9 +5,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import javax.annotation.concurrent.GuardedBy;
 
-/**
- * A clock that stands still while this JVM does, so that no host is late for the driver's pause.
- */
+/** A clock that stands still while this JVM does, so that its pause makes no host late. */
 public final class AwakeClock implements Clock, AutoCloseable {
   private static final long TICK_MILLIS = 100;
 

@@ -3,7 +3,7 @@ package dev.nimsum.base;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -37,8 +37,7 @@ public interface Clock {
    */
   default <T> T callWhile(String job, DoublePredicate goesOn, Callable<T> question)
       throws ExecutionException, TimeoutException, InterruptedException {
-    FutureTask<T> asking = new FutureTask<>(question);
-    Daemons.start(job, asking);
+    Future<T> asking = Daemons.ask(job, question);
     try {
       for (long polls = 1; ; polls++) {
         try {

@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
@@ -16,6 +18,12 @@ public final class Daemons {
     Thread thread = named(job).newThread(work);
     thread.start();
     return thread;
+  }
+
+  public static <T> Future<T> ask(String job, Callable<T> question) {
+    FutureTask<T> answer = new FutureTask<>(question);
+    start(job, answer);
+    return answer;
   }
 
   /** Asks something that may fail or never answer, and returns its answer if one comes in time. */

@@ -37,20 +37,18 @@ public final class Figures {
       return "under 0.000001";
     }
     if (value > 0 && value < 0.01) {
-      return new BigDecimal(value, new MathContext(2)).toPlainString();
+      return rounded(value, 2).toPlainString();
     }
     if (value < 999.5) {
       return threeDigits(value);
     }
-    return value < 1e15
-        ? String.format(Locale.ROOT, "%,.0f", new BigDecimal(value, new MathContext(3)))
-        : String.format(Locale.ROOT, "%.2e", value);
+    return value < 1e15 ? format("%,.0f", rounded(value, 3)) : format("%.2e", value);
   }
 
   /** Keeps a whole ratio exact, since a reader expects {@code 1,024 times}, not 1,020. */
   public static String times(double ratio) {
     boolean whole = ratio == Math.rint(ratio) && ratio < 1e7;
-    return (whole ? String.format(Locale.ROOT, "%,.0f", ratio) : amount(ratio)) + " times";
+    return (whole ? format("%,.0f", ratio) : amount(ratio)) + " times";
   }
 
   private static String withPrefix(double value) {
@@ -84,8 +82,7 @@ public final class Figures {
       return "hours";
     }
     boolean inMinutes = seconds >= MINUTE;
-    return new BigDecimal(inMinutes ? seconds / MINUTE : seconds, new MathContext(1))
-            .toPlainString()
+    return rounded(inMinutes ? seconds / MINUTE : seconds, 1).toPlainString()
         + (inMinutes ? " min" : " s");
   }
 
@@ -108,7 +105,7 @@ public final class Figures {
 
   public static String percent(double share) {
     boolean tiny = share >= 0.0005 && share < 0.0095;
-    return String.format(Locale.ROOT, tiny ? "%.1f%%" : "%.0f%%", 100 * share);
+    return format(tiny ? "%.1f%%" : "%.0f%%", 100 * share);
   }
 
   /** Returns the day of a time such as {@code 2026-12-31T09:00:00Z}. */
@@ -119,7 +116,16 @@ public final class Figures {
   public static String threeDigits(double value) {
     double size = Math.abs(value);
     int decimals = size >= 99.95 || size == 0 ? 0 : size >= 9.995 ? 1 : size >= 0.9995 ? 2 : 3;
-    return String.format(Locale.ROOT, "%." + decimals + "f", value);
+    return format("%." + decimals + "f", value);
+  }
+
+  /** Formats as {@link String#format} does, in the root locale. */
+  public static String format(String pattern, Object... values) {
+    return String.format(Locale.ROOT, pattern, values);
+  }
+
+  public static BigDecimal rounded(double value, int digits) {
+    return new BigDecimal(value, new MathContext(digits));
   }
 
   /** Writes {@code 1 core} or {@code 2 cores}. */

@@ -13,22 +13,18 @@ public final class Interrupts {
   public static void despite(CleanUp work) {
     boolean interrupted = Thread.interrupted();
     try {
-      while (!ranToItsEnd(work)) {
-        interrupted = true;
+      while (true) {
+        try {
+          work.run();
+          return;
+        } catch (InterruptedException again) {
+          interrupted = true;
+        }
       }
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
-    }
-  }
-
-  private static boolean ranToItsEnd(CleanUp work) {
-    try {
-      work.run();
-      return true;
-    } catch (InterruptedException e) {
-      return false;
     }
   }
 }

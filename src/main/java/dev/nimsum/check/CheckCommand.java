@@ -17,6 +17,7 @@ import dev.nimsum.check.verdict.Judge;
 import dev.nimsum.check.workload.Plan;
 import dev.nimsum.check.workload.Workload;
 import dev.nimsum.command.DryRun;
+import dev.nimsum.command.ResultKind;
 import dev.nimsum.command.SparkCommand;
 import dev.nimsum.command.Submission;
 import dev.nimsum.command.parse.Converters;
@@ -41,68 +42,50 @@ import picocli.CommandLine.Option;
 
 @CommandLine.Command(name = "check", resourceBundle = "dev.nimsum.check.help")
 public final class CheckCommand extends SparkCommand {
-  @Option(names = "--duration", paramLabel = "TIME", order = 1)
+  @Option(names = "--duration", paramLabel = "TIME")
   Duration duration = Duration.ofMinutes(1);
 
-  @Option(
-      names = "--hosts",
-      paramLabel = "NAME,NAME",
-      converter = CheckOptions.Hosts.class,
-      order = 2)
+  @Option(names = "--output", paramLabel = "DIR")
+  @Nullable String output;
+
+  @Option(names = "--hosts", paramLabel = "NAME,NAME", converter = CheckOptions.Hosts.class)
   List<HostNames> hosts = new ArrayList<>();
 
-  @Option(
-      names = "--hosts-file",
-      paramLabel = "FILE",
-      order = 3,
-      converter = CheckOptions.HostsFile.class)
+  @Option(names = "--hosts-file", paramLabel = "FILE", converter = CheckOptions.HostsFile.class)
   @Nullable HostNames hostsFile;
 
-  @Option(
-      names = "--only",
-      paramLabel = "NAME,NAME",
-      converter = CheckOptions.Hosts.class,
-      order = 3)
+  @Option(names = "--only", paramLabel = "NAME,NAME", converter = CheckOptions.Hosts.class)
   List<HostNames> only = new ArrayList<>();
 
-  @Option(names = "--min-hosts", paramLabel = "N", order = 4, converter = Converters.Positive.class)
+  @Option(names = "--min-hosts", paramLabel = "N", converter = Converters.Positive.class)
   int minHosts = 1;
 
-  @Option(names = "--min-cores", paramLabel = "N", order = 5, converter = Converters.Positive.class)
+  @Option(names = "--min-cores", paramLabel = "N", converter = Converters.Positive.class)
   int minCores = 1;
 
-  @Option(names = "--baseline", paramLabel = "URI", order = 6)
+  @Option(names = "--baseline", paramLabel = "URI")
   @Nullable String baseline;
 
-  @Option(
-      names = "--tolerance",
-      paramLabel = "PERCENT",
-      order = 7,
-      converter = Converters.Share.class)
+  @Option(names = "--tolerance", paramLabel = "PERCENT", converter = Converters.Share.class)
   double tolerance = 0.2;
 
-  @Option(names = "--shuffle", paramLabel = "SIZE", order = 8, converter = CheckOptions.Size.class)
+  @Option(names = "--shuffle", paramLabel = "SIZE", converter = CheckOptions.Size.class)
   long shuffle = 32 << 20;
 
   @Option(
       names = "--tests",
       paramLabel = "TEST,TEST",
-      order = 9,
       split = ",",
       completionCandidates = CheckOptions.TestNames.class)
   List<String> tests = new ArrayList<>();
 
-  @Option(names = "--min-rate", paramLabel = "TEST=RATE", order = 9, split = ",")
+  @Option(names = "--min-rate", paramLabel = "TEST=RATE", split = ",")
   Map<String, String> minRates = new LinkedHashMap<>();
 
-  @Option(
-      names = "--max-drain",
-      paramLabel = "N or P%",
-      converter = CheckOptions.DrainLimit.class,
-      order = 10)
+  @Option(names = "--max-drain", paramLabel = "N or P%", converter = CheckOptions.DrainLimit.class)
   DrainPolicy.Limit maxDrain = DrainPolicy.Limit.NONE;
 
-  @Option(names = "--drain-as", paramLabel = "spark|listed", order = 10)
+  @Option(names = "--drain-as", paramLabel = "spark|listed")
   DrainPolicy.Naming drainAs = DrainPolicy.Naming.SPARK;
 
   @Option(names = "--label", paramLabel = "NAME=VALUE", order = 31)
@@ -111,15 +94,16 @@ public final class CheckCommand extends SparkCommand {
   @Option(names = "--record", paramLabel = "FILE", order = 31)
   @Nullable Path recording;
 
-  @Option(names = "--output", paramLabel = "DIR", order = 2)
-  @Nullable String output;
-
   @Option(
       names = "--inject-fault",
       paramLabel = "FAULT",
       order = 40,
       completionCandidates = CheckOptions.DrillNames.class)
   @Nullable String fault;
+
+  public static ResultKind<CheckResult> stores() {
+    return new ResultKind<>(CheckResult::read, CheckReport::text, ReportOnChecks::new);
+  }
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -170,14 +154,8 @@ public final class CheckCommand extends SparkCommand {
 
   private CheckRequest request(SparkSettings settings) throws IOException {
     List<Workload> chosen = CheckOptions.tests(tests, shuffle, kernel);
-    Plan plan =
-        new Plan(
-            runId(),
-            chosen,
-            duration,
-            shuffle,
-            kernel,
-            fault == null ? null : CheckOptions.drill(fault, chosen));
+    String drill = fault == null ? null : CheckOptions.drill(fault, chosen);
+    Plan plan = new Plan(runId(), chosen, duration, shuffle, kernel, drill);
     CheckResult earlier = readBaseline(settings);
     if (earlier != null && !Judge.canUse(earlier.hosts(), plan.specs())) {
       throw new UsageException(
@@ -196,15 +174,14 @@ public final class CheckCommand extends SparkCommand {
             !only.isEmpty());
     List<String> judged = only.isEmpty() ? wantedHosts() : HostNames.union(only);
     String baselineId = earlier == null ? null : earlier.runId();
-    String baselineLabel =
-        earlier == null
-            ? null
-            : "%s, of %s"
-                .formatted(
-                    locate(requireNonNull(baseline), settings).name(),
-                    Figures.dateOf(earlier.header().startedAt()));
+    String baselineLabel = earlier == null ? null : labelOf(earlier, settings);
     return new CheckRequest(
         plan, judged, !only.isEmpty(), criteria, baselineId, baselineLabel, recording);
+  }
+
+  private String labelOf(CheckResult earlier, SparkSettings settings) throws IOException {
+    String name = locate(requireNonNull(baseline), settings).name();
+    return name + ", of " + Figures.dateOf(earlier.header().startedAt());
   }
 
   private List<String> wantedHosts() {

@@ -27,6 +27,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A check: wait for the hosts, run the tests, judge. */
@@ -64,14 +65,9 @@ public final class CheckJob implements Job<CheckResult> {
   @Override
   public CheckResult run(Cluster cluster) throws InterruptedException {
     applicationId = cluster.spark().applicationId();
+    Consumer<Session> save = running -> storeIfDue(running, cluster.clock());
     try (Session session =
-        new Session(
-            request.plan(),
-            cluster,
-            roster,
-            monitor,
-            this::observe,
-            running -> storeIfDue(running, cluster.clock()))) {
+        new Session(request.plan(), cluster, roster, monitor, this::observe, save)) {
       new RollCall(request.demand(), request.criteria().minHosts(), roster, cluster, monitor)
           .hold(session);
       runTests(session);
@@ -143,11 +139,8 @@ public final class CheckJob implements Job<CheckResult> {
   private CheckResult result(@Nullable String error) {
     observe(roster.attendance(error == null));
     recording.flush();
-    return judge.judge(
-        header,
-        request.terms(),
-        Environment.of(settings).with(applicationId, evidence.machines()),
-        error);
+    Environment environment = Environment.of(settings).with(applicationId, evidence.machines());
+    return judge.judge(header, request.terms(), environment, error);
   }
 
   @Override
@@ -187,12 +180,7 @@ public final class CheckJob implements Job<CheckResult> {
 
   @Override
   public Map<String, String> sparkDefaults() {
-    return Map.of(
-        // Every task is meant for one executor, and waits for it.
-        "spark.locality.wait",
-        "60s",
-        // A check is very many small jobs.
-        "spark.ui.retainedJobs",
-        "20");
+    // Every task is meant for one executor, and waits for it. A check is very many small jobs.
+    return Map.of("spark.locality.wait", "60s", "spark.ui.retainedJobs", "20");
   }
 }

@@ -1,7 +1,6 @@
 package dev.nimsum.check;
 
 import static dev.nimsum.command.parse.Numbers.quoted;
-import static java.util.stream.Collectors.joining;
 
 import dev.nimsum.base.UsageException;
 import dev.nimsum.check.verdict.DrainPolicy;
@@ -12,10 +11,11 @@ import dev.nimsum.command.parse.Converters;
 import dev.nimsum.kernel.KernelChoice;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** Reads the options of a check. */
 public final class CheckOptions {
@@ -67,36 +67,29 @@ public final class CheckOptions {
     String drill = typed.toLowerCase(Locale.ROOT).replace('_', '-');
     if (!drills.contains(drill)) {
       throw new UsageException(
-          "--inject-fault "
-              + quoted(typed)
-              + " is no drill of the tests that are to run, which have "
-              + String.join(", ", drills));
+          "--inject-fault %s is no drill of the tests that are to run, which have %s"
+              .formatted(quoted(typed), String.join(", ", drills)));
     }
     return drill;
   }
 
   private static List<String> drillsOf(List<Workload> tests) {
-    return tests.stream()
-        .flatMap(
-            test ->
-                Stream.concat(
-                    test.drills().stream(), Stream.of(Plan.SLOW).filter(slow -> test.isBurnIn())))
-        .distinct()
-        .toList();
+    Set<String> drills = new LinkedHashSet<>();
+    for (Workload test : tests) {
+      drills.addAll(test.drills());
+      drills.addAll(test.isBurnIn() ? List.of(Plan.SLOW) : List.of());
+    }
+    return List.copyOf(drills);
   }
 
   private static Workload find(String name, List<Workload> among, String option) {
-    return among.stream()
-        .filter(test -> test.name().equalsIgnoreCase(name.strip()))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new UsageException(
-                    option
-                        + " names "
-                        + quoted(name)
-                        + ", but the tests are "
-                        + among.stream().map(Workload::name).collect(joining(", "))));
+    List<String> names = among.stream().map(Workload::name).toList();
+    int place = names.indexOf(name.strip().toLowerCase(Locale.ROOT));
+    if (place < 0) {
+      throw new UsageException(
+          option + " names " + quoted(name) + ", but the tests are " + String.join(", ", names));
+    }
+    return among.get(place);
   }
 
   static final class Size extends Converters.Reader<Long> {

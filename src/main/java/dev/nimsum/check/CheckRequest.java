@@ -30,12 +30,9 @@ public record CheckRequest(
   }
 
   CheckResult.Terms terms() {
+    long seconds = plan.duration().toSeconds();
+
     return new CheckResult.Terms(
-        plan.duration().toSeconds(),
-        criteria.tolerance(),
-        baselineId,
-        baselineLabel,
-        plan.drill(),
-        criteria.scopes());
+        seconds, criteria.tolerance(), baselineId, baselineLabel, plan.drill(), criteria.scopes());
   }
 }

@@ -1,16 +1,19 @@
 package dev.nimsum.check;
 
-import java.util.HashMap;
-import java.util.HashSet;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.SetValuedMap;
+import org.apache.commons.collections4.multimap.HashSetValuedHashMap;
 import org.apache.commons.lang3.StringUtils;
 
 /** The hosts that an operator expects, and which machine each of those names means. */
@@ -38,60 +41,51 @@ final class HostList {
    * @param aliases for each host as Spark names it, its other names and addresses
    */
   Map<String, String> match(Map<String, Set<String>> aliases) {
+    Function<String, Stream<String>> plain = name -> Stream.of(plain(name));
+    Function<String, Stream<String>> addresses = name -> addressesOf.apply(name).stream();
+    Function<String, Stream<String>> others = host -> requireNonNull(aliases.get(host)).stream();
+    Set<String> hosts = aliases.keySet();
     Map<String, String> matched = new LinkedHashMap<>();
-    matchBy(
-        matched, aliases, (host, others) -> Stream.of(plain(host)), name -> Stream.of(plain(name)));
-    matchBy(
-        matched,
-        aliases,
-        (host, others) -> others.stream().map(HostList::plain),
-        name -> Stream.of(plain(name)));
+    matchBy(matched, hosts, plain, plain);
+    matchBy(matched, hosts, host -> others.apply(host).map(HostList::plain), plain);
     // A short name matches a qualified one, but two qualified ones must be the same.
     matchBy(
         matched,
-        aliases,
-        (host, others) -> Stream.concat(Stream.of(host), others.stream()).map(HostList::shortOf),
-        name -> Stream.of(plain(name)));
+        hosts,
+        host -> Stream.concat(Stream.of(host), others.apply(host)).map(HostList::shortOf),
+        plain);
     matchBy(
         matched,
-        aliases,
-        (host, others) -> Stream.concat(addressesOf.apply(host).stream(), others.stream()),
-        name -> addressesOf.apply(name).stream());
-    matchBy(
-        matched,
-        aliases,
-        (host, others) -> Stream.of(plain(host)),
-        name -> Stream.of(shortOf(name)));
+        hosts,
+        host -> Stream.concat(addresses.apply(host), others.apply(host)),
+        addresses);
+    matchBy(matched, hosts, plain, name -> Stream.of(shortOf(name)));
     return matched;
+  }
+
+  /** The same for hosts of which only one name is known. */
+  Map<String, String> match(Set<String> hosts) {
+    return match(hosts.stream().collect(toMap(host -> host, host -> Set.of())));
   }
 
   /** A key that two machines share, such as a container bridge's address, matches neither. */
   private void matchBy(
       Map<String, String> matched,
-      Map<String, Set<String>> aliases,
-      BiFunction<String, Set<String>, Stream<String>> keysOfHost,
+      Set<String> hosts,
+      Function<String, Stream<String>> keysOfHost,
       Function<String, Stream<String>> keysOfName) {
-    if (matched.size() == names.size() || aliases.isEmpty()) {
+    if (matched.size() == names.size() || hosts.isEmpty()) {
       return;
     }
-    Map<String, Set<String>> hostsByKey = new HashMap<>();
-    aliases.forEach(
-        (host, others) ->
-            keysOfHost
-                .apply(host, others)
-                .forEach(
-                    key -> hostsByKey.computeIfAbsent(key, unused -> new HashSet<>()).add(host)));
-    for (String name : names) {
-      matched.computeIfAbsent(
-          name,
-          unused ->
-              keysOfName
-                  .apply(name)
-                  .map(key -> hostsByKey.getOrDefault(key, Set.of()))
-                  .filter(hosts -> hosts.size() == 1)
-                  .flatMap(Set::stream)
-                  .findFirst()
-                  .orElse(null));
+    SetValuedMap<String, String> hostsByKey = new HashSetValuedHashMap<>();
+    hosts.forEach(host -> keysOfHost.apply(host).forEach(key -> hostsByKey.put(key, host)));
+    for (String name : ListUtils.removeAll(names, matched.keySet())) {
+      keysOfName
+          .apply(name)
+          .map(hostsByKey::get)
+          .filter(sharing -> sharing.size() == 1)
+          .findFirst()
+          .ifPresent(only -> matched.put(name, only.iterator().next()));
     }
   }
 

@@ -26,10 +26,7 @@ public record HostNames(List<String> names) {
   /** They travel on spark-submit's command line, which the system limits. */
   private static final int MOST_CHARACTERS = 900_000;
 
-  /**
-   * A name or an IPv4 address, or else an IPv6 address. Spark hands lines to ssh, so a user may
-   * lead.
-   */
+  /** A name, or an IPv4 or IPv6 address. Spark hands lines to ssh, so a user may lead. */
   private static final Pattern HOST =
       Pattern.compile(
           "(?:[\\w.-]{1,64}@)?(\\w[\\w.-]{0,252}|(?=.*:.*:)[\\p{XDigit}:.]{2,45}(?:%\\w+)?|\\[(?=.*:.*:)[\\p{XDigit}:.]{2,45}])");

@@ -10,9 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
@@ -25,13 +24,7 @@ final class Resolver implements Function<String, Set<String>> {
 
   private double waitedSeconds;
   private final ThreadPoolExecutor lookups =
-      new ThreadPoolExecutor(
-          AT_ONCE,
-          AT_ONCE,
-          1,
-          TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(),
-          Daemons.named("lookup"));
+      new ScheduledThreadPoolExecutor(AT_ONCE, Daemons.named("lookup"));
   private final Map<String, Set<String>> known = new ConcurrentHashMap<>();
 
   Resolver() {

@@ -1,7 +1,6 @@
 package dev.nimsum.check;
 
 import static dev.nimsum.base.Figures.plural;
-import static java.util.stream.Collectors.toMap;
 
 import dev.nimsum.base.Figures;
 import dev.nimsum.check.cluster.ClusterServices;
@@ -161,15 +160,12 @@ public final class Roster {
     if (waited) {
       List<String> unmatched = ListUtils.removeAll(list.names(), hostByListedName.keySet());
       attendees.addAll(absentees(unmatched, seen.keySet()));
-      hostByListedName.forEach(
-          (name, host) -> {
-            if (!name.equals(listedNameByHost.get(host))) {
-              attendees.add(
-                  untested(
-                      name,
-                      "this name leads to the same machine as " + listedNameByHost.get(host)));
-            }
-          });
+      for (Map.Entry<String, String> name : hostByListedName.entrySet()) {
+        String first = listedNameByHost.get(name.getValue());
+        if (!name.getKey().equals(first)) {
+          attendees.add(untested(name.getKey(), "this name leads to the same machine as " + first));
+        }
+      }
     }
     return new Observation.Attendance(attendees);
   }
@@ -178,12 +174,8 @@ public final class Roster {
     if (aliases.containsKey(host)) {
       return new Attendee(host, listedAs, null, null, controls.contains(host));
     }
-    return new Attendee(
-        host,
-        listedAs,
-        "an executor was launched there, and never registered",
-        finished ? Problem.IDLE : null,
-        controls.contains(host));
+    String absence = "an executor was launched there, and never registered";
+    return new Attendee(host, listedAs, absence, finished ? Problem.IDLE : null, isControl(host));
   }
 
   private List<Attendee> absentees(List<String> names, Set<String> seen) {
@@ -191,15 +183,13 @@ public final class Roster {
     workers.orElse(List.of()).stream()
         .filter(Worker::alive)
         .forEach(worker -> alive.putIfAbsent(worker.host(), worker));
-    Map<String, String> workerByName =
-        list.match(alive.keySet().stream().collect(toMap(host -> host, host -> Set.of())));
+    Map<String, String> workerByName = list.match(alive.keySet());
     Set<String> listed = Set.copyOf(workerByName.values());
     List<String> unlisted =
         alive.keySet().stream()
             .filter(host -> !listed.contains(host) && !seen.contains(nameOf(host)))
             .toList();
-    Map<String, String> nodeByName =
-        list.match(complaints.keySet().stream().collect(toMap(host -> host, host -> Set.of())));
+    Map<String, String> nodeByName = list.match(complaints.keySet());
     List<Attendee> absentees = new ArrayList<>();
     for (String name : names) {
       String complaint = complaints.get(nodeByName.getOrDefault(name, ""));
@@ -223,17 +213,11 @@ public final class Roster {
       return untested(name, "the cluster manager placed no executor there");
     }
     if (!unlisted.isEmpty()) {
-      return untested(
-          name,
-          "it may be a live worker that got no executor, and that the master knows as "
-              + Figures.some(unlisted));
+      String doubt = "it may be a live worker that got no executor, and that the master knows as ";
+      return untested(name, doubt + Figures.some(unlisted));
     }
-    return new Attendee(
-        name,
-        name,
-        "it is on the list, but the master has no live worker there",
-        Problem.MISSING,
-        false);
+    String absence = "it is on the list, but the master has no live worker there";
+    return new Attendee(name, name, absence, Problem.MISSING, false);
   }
 
   private static Attendee untested(String name, String why) {

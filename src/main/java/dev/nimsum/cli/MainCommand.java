@@ -6,7 +6,6 @@ import dev.nimsum.base.ExitCode;
 import dev.nimsum.base.Figures;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.command.Command;
-import dev.nimsum.command.Product;
 import dev.nimsum.command.Program;
 import dev.nimsum.command.parse.Converters;
 import dev.nimsum.command.parse.Numbers;
@@ -18,9 +17,10 @@ import dev.nimsum.store.Build;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.IVersionProvider;
@@ -46,8 +46,8 @@ public final class MainCommand implements Program {
   }
 
   @Override
-  public List<Product> products() {
-    return Products.ALL;
+  public List<?> hooks() {
+    return Products.HOOKS;
   }
 
   @Override
@@ -56,20 +56,10 @@ public final class MainCommand implements Program {
   }
 
   static void run(String[] args) {
-    try (Spark running = LiveSpark.borrowRunning().orElse(null)) {
-      if (running != null) {
-        int code =
-            runOn(
-                running,
-                args,
-                new PrintWriter(System.out, false, UTF_8),
-                new PrintWriter(System.err, true, UTF_8));
-        if (code != ExitCode.OK) {
-          throw new IllegalStateException(
-              "nimsum " + String.join(" ", args) + " ended with exit code " + code);
-        }
-        return;
-      }
+    Optional<LiveSpark> running = LiveSpark.borrowRunning();
+    if (running.isPresent()) {
+      runBeside(running.get(), args);
+      return;
     }
     // Spark formats numbers in its identifiers by the default locale.
     Locale.setDefault(Locale.ROOT);
@@ -80,6 +70,17 @@ public final class MainCommand implements Program {
     }
     // What the run found outweighs a broken output.
     ExitCode.exit(out.checkError() && code == ExitCode.OK ? ExitCode.UNFINISHED : code);
+  }
+
+  private static void runBeside(Spark running, String[] args) {
+    try (running) {
+      PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+      int code = runOn(running, args, out, new PrintWriter(System.err, true, UTF_8));
+      if (code != ExitCode.OK) {
+        throw new IllegalStateException(
+            "nimsum " + String.join(" ", args) + " ended with exit code " + code);
+      }
+    }
   }
 
   /** Runs a command in someone else's JVM, on their context if given, and returns the exit code. */
@@ -102,44 +103,28 @@ public final class MainCommand implements Program {
         .setParameterExceptionHandler((problem, typed) -> explainUsage(problem))
         .setExecutionStrategy(MainCommand::execute)
         .setExecutionExceptionHandler((failure, sub, parsed) -> explainFailure(failure, sub));
-    line.getSubcommands()
-        .values()
-        .forEach(
-            sub -> sub.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true));
+
     return line;
   }
 
-  /**
-   * Reading every command's options would take a tenth of a second, so one that is named comes
-   * alone.
-   */
+  /** Only a command that is named is loaded, since all would take a tenth of a second. */
   private static List<Class<?>> commandsFor(String[] args) {
-    List<Class<?>> all = new ArrayList<>();
-    Products.ALL.forEach(product -> all.addAll(product.commands()));
-    all.addAll(List.of(VerifyCommand.class, ReportCommand.class));
-    for (Class<?> command : all) {
+    for (Class<?> command : Products.COMMANDS) {
       if (args.length > 0
           && command.getAnnotation(CommandLine.Command.class).name().equals(args[0])) {
         return List.of(command);
       }
     }
-    all.add(CommandLine.HelpCommand.class);
-    return all;
+    return ListUtils.union(Products.COMMANDS, List.of(CommandLine.HelpCommand.class));
   }
 
   private static int execute(ParseResult parsed) {
     try {
       return new CommandLine.RunLast().execute(parsed);
     } catch (LinkageError e) {
-      throw new CommandLine.ExecutionException(
-          parsed.commandSpec().commandLine(),
-          "",
-          new IOException(
-              "Spark "
-                  + SparkSettings.sparkVersion()
-                  + " here differs from Apache's in what nimsum needs: "
-                  + e,
-              e));
+      String differs = "Spark %s here differs from Apache's in what nimsum needs: %s";
+      IOException cause = new IOException(differs.formatted(SparkSettings.sparkVersion(), e), e);
+      throw new CommandLine.ExecutionException(parsed.commandSpec().commandLine(), "", cause);
     }
   }
 

@@ -78,7 +78,7 @@ final class ReportCommand extends Command {
   private <R extends Result> Report<R> reportOn(ResultKind<R> kind, SparkSettings settings)
       throws IOException {
     if (kind.report() == null) {
-      throw new IOException("a " + kind.name() + " has no report; 'verify' shows it");
+      throw new IOException("a count has no report; 'verify' shows it");
     }
     Report<R> report = kind.report().apply(options);
     Timer timer = Timer.start();

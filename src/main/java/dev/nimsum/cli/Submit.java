@@ -6,7 +6,6 @@ import dev.nimsum.command.Signals;
 import dev.nimsum.command.SparkCommand;
 import dev.nimsum.command.Submission;
 import dev.nimsum.command.Terminal;
-import dev.nimsum.spark.Master;
 import dev.nimsum.submit.ClusterSubmission;
 import dev.nimsum.submit.SparkSubmit;
 import dev.nimsum.submit.SubmitOptions;
@@ -131,20 +130,18 @@ public final class Submit {
       String output,
       List<String> stores)
       throws IOException, InterruptedException {
-    Master master = spark.options().master();
+
     int refusal = spark.preflight(words, false);
     if (refusal != ExitCode.OK || Signals.received()) {
       return Math.max(refusal, ExitCode.UNFINISHED);
     }
     spark.options().prepareDriver(command.applicationName(), stores);
     Terminal terminal = command.terminal();
-    terminal.tell("submitting run " + command.runId() + " to " + master);
+    terminal.tell("submitting run " + command.runId() + " to " + spark.options().master());
+    ClusterSubmission.Output stored =
+        () -> spark.lookUp(output, command.runId(), Signals::received);
     ClusterSubmission submission =
-        new ClusterSubmission(
-            spark,
-            () -> spark.lookUp(output, command.runId(), Signals::received),
-            command.patience(),
-            terminal);
+        new ClusterSubmission(spark, stored, command.patience(), terminal);
 
     List<String> verify = new ArrayList<>(List.of("verify", "--run-id=" + command.runId()));
     verify.addAll(command.json ? List.of("--json", "--", output) : List.of("--", output));
@@ -160,9 +157,7 @@ public final class Submit {
       return spark.runHere(verify);
     }
     int code = spark.runHere(verify);
-    if (code == ExitCode.UNFINISHED
-        && !command.verbose
-        && !submission.output().look().isThisRun()) {
+    if (code == ExitCode.UNFINISHED && !command.verbose && !stored.look().isThisRun()) {
       terminal.say("the driver stored nothing; spark-submit's last words were:");
       lastWords.forEach(terminal::say);
     }

@@ -22,7 +22,7 @@ final class VerifyCommand extends Command {
   @Parameters(paramLabel = "URI", descriptionKey = "URI")
   String uri;
 
-  @Option(names = "--run-id", paramLabel = "ID", order = 1)
+  @Option(names = "--run-id", paramLabel = "ID")
   @Nullable String runId;
 
   @Override
@@ -33,11 +33,9 @@ final class VerifyCommand extends Command {
 
   private <R extends Result> int show(JsonNode stored, ResultKind<R> kind) throws IOException {
     R result = kind.reader().bind(stored);
-    String underTheHeadline = "\n" + describeSave(stored);
+    String saved = "\n" + describeSave(stored);
     print(
-        stored,
-        out ->
-            out.print(StringUtils.replaceOnce(kind.text().apply(result), "\n", underTheHeadline)));
+        stored, out -> out.print(StringUtils.replaceOnce(kind.text().apply(result), "\n", saved)));
     if (result instanceof CountResult count) {
       count.status().warnings().forEach(terminal()::tell);
     }

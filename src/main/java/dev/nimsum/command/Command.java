@@ -26,6 +26,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** What all commands share. {@link #call} returns the exit code. */
+@CommandLine.Command(sortOptions = false, abbreviateSynopsis = true)
 public abstract class Command implements Callable<Integer> {
   /** A store's client may need this long to start, however little the user wants to wait. */
   private static final Duration LEAST_FOR_A_STORE = Duration.ofSeconds(5);
@@ -59,9 +60,7 @@ public abstract class Command implements Callable<Integer> {
     out.flush();
   }
 
-  /**
-   * Tells whether all that was printed got out, and was not lost to a full disk or a closed pipe.
-   */
+  /** Tells whether all that was printed got out. A full disk or a closed pipe loses it. */
   public final boolean wasPrinted() {
     return !spec.commandLine().getOut().checkError();
   }
@@ -111,9 +110,7 @@ public abstract class Command implements Callable<Integer> {
     return place;
   }
 
-  /**
-   * Quiets Spark before its first line. Someone else's context keeps its master and its logging.
-   */
+  /** Quiets Spark before its first line. A borrowed context keeps its master and its logging. */
   final Master submittedMaster() {
     Spark borrowed = program.borrowed();
     if (borrowed != null) {

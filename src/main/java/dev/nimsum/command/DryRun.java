@@ -27,9 +27,4 @@ public final class DryRun {
   void printFor(Command command) {
     command.print(fields, out -> out.print(text));
   }
-
-  public DryRun say(String lines) {
-    text.append(lines);
-    return this;
-  }
 }

@@ -11,10 +11,10 @@ public final class ForecastOptions {
   /** Pruning a larger exponent would pass the limit on a count's work. */
   public static final int MOST_EXPONENT = 103;
 
-  @Option(names = "--forecast", paramLabel = "K,K", order = 7)
+  @Option(names = "--forecast", paramLabel = "K,K")
   public @Nullable String exponents;
 
-  @Option(names = "--price", paramLabel = "P", order = 8, converter = Converters.Price.class)
+  @Option(names = "--price", paramLabel = "P", converter = Converters.Price.class)
   @Nullable
   public Double price;
 

@@ -69,6 +69,25 @@ record Launch<R extends Result>(
     return borrowed == null ? startSparkAndRun() : runOn(borrowed, true);
   }
 
+  /**
+   * Finds, before a submission, what would stop its driver, and changes no file. Returns the code
+   * of a result that stands, or 0 if there is work to submit.
+   */
+  int preflight() throws IOException {
+    Optional<R> stored = store.open(command.runId());
+    Optional<R> stands = job.prepare(stored, false);
+    if (stands.isPresent() && stands.get().exitCode() == ExitCode.OK) {
+      throw new UsageException(store + " holds this run, finished; choose another --output");
+    }
+    // That earlier result would pass for this run's.
+    if (stands.isEmpty() && stored.isPresent() && stored.get().runId().equals(command.runId())) {
+      throw new UsageException(
+          store + " already holds a run with the id " + command.runId() + "; give a new --run-id");
+    }
+    stands.ifPresent(show);
+    return stands.map(Result::exitCode).orElse(ExitCode.OK);
+  }
+
   private int deliverEarlier(R earlier) {
     if (earlier.exitCode() == ExitCode.OK
         && command.wasGiven("--run-id")

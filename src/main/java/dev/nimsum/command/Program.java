@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The program that a command is part of. */
 public interface Program {
-  List<Product> products();
+  /** Returns what products have to say in other commands, each of which picks its own type. */
+  List<?> hooks();
 
   /** Returns the caller's context, if the command runs in someone else's JVM. */
   @Nullable Spark borrowed();

@@ -7,10 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/**
- * What {@code report} makes of results of one kind. It gets them one at a time, as they may be
- * many.
- */
+/** What {@code report} makes of results of one kind. They may be many, and come one at a time. */
 public interface Report<R extends Result> {
   /**
    * What was found.

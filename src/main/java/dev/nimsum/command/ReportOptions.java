@@ -9,22 +9,18 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code report}. Each kind of result refuses those that it has no use for. */
 public final class ReportOptions {
-  @Option(names = "--output", paramLabel = "FILE.html", order = 1)
+  @Option(names = "--output", paramLabel = "FILE.html")
   public @Nullable String output;
 
-  @Option(
-      names = "--fail-if-slower",
-      paramLabel = "PERCENT",
-      order = 2,
-      converter = Converters.Slowdown.class)
+  @Option(names = "--fail-if-slower", paramLabel = "PERCENT", converter = Converters.Slowdown.class)
   public @Nullable Double limit;
 
-  @Option(names = "--export", paramLabel = "DIR", order = 1)
+  @Option(names = "--export", paramLabel = "DIR")
   public @Nullable String export;
 
   @Mixin public ForecastOptions forecast;
 
-  @Option(names = "--cores", paramLabel = "N,N", order = 4)
+  @Option(names = "--cores", paramLabel = "N,N")
   @Nullable String cores;
 
   public List<Integer> cores() {

@@ -8,12 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code verify} and {@code report} must know of one kind of stored result.
  *
- * @param name as it stands in the result's field {@code kind}
  * @param text writes it for the terminal
  * @param report starts a report on results of this kind; null if there is none
  */
 public record ResultKind<R extends Result>(
-    String name,
     Json.Binder<R> reader,
     Function<R, String> text,
     @Nullable Function<ReportOptions, Report<R>> report) {}

@@ -62,14 +62,15 @@ public abstract class SparkCommand extends Command {
       Consumer<R> show,
       Supplier<DryRun> plan)
       throws IOException, InterruptedException {
+    Launch<R> launch = new Launch<>(this, settings, job, store, show);
     int code = ExitCode.OK;
     if (remoteCluster != null) {
-      code = Preflight.check(runId(), job, store, show);
+      code = launch.preflight();
     } else if (dryRun) {
       job.prepare(store.open(runId()), true);
     } else {
       try (store) {
-        code = new Launch<>(this, settings, job, store, show).run();
+        code = launch.run();
       }
     }
     if (dryRun && code == ExitCode.OK) {

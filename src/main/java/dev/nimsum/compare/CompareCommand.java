@@ -3,6 +3,7 @@ package dev.nimsum.compare;
 import dev.nimsum.base.Clock;
 import dev.nimsum.base.UsageException;
 import dev.nimsum.command.Command;
+import dev.nimsum.command.ResultKind;
 import dev.nimsum.command.Signals;
 import dev.nimsum.command.Terminal;
 import dev.nimsum.command.parse.Converters;
@@ -26,21 +27,21 @@ public final class CompareCommand extends Command {
   @Parameters(paramLabel = "COMMAND", arity = "2..*", descriptionKey = "COMMAND")
   List<String> commands;
 
-  @Option(names = "--names", paramLabel = "A,B", order = 1, split = ",")
+  @Option(names = "--names", paramLabel = "A,B", split = ",")
   List<String> names = new ArrayList<>();
 
-  @Option(
-      names = "--fail-if-slower",
-      paramLabel = "PERCENT",
-      order = 2,
-      converter = Converters.Slowdown.class)
+  @Option(names = "--fail-if-slower", paramLabel = "PERCENT", converter = Converters.Slowdown.class)
   @Nullable Double limit;
 
-  @Option(names = "--max-time", paramLabel = "TIME", order = 3)
+  @Option(names = "--max-time", paramLabel = "TIME")
   Duration maxTime = Duration.ofMinutes(5);
 
-  @Option(names = "--output", paramLabel = "DIR", order = 4)
+  @Option(names = "--output", paramLabel = "DIR")
   @Nullable String output;
+
+  public static ResultKind<Comparison> stores() {
+    return new ResultKind<>(Comparison::read, ComparisonReport::text, ReportOnComparison::new);
+  }
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -52,9 +52,7 @@ public record Comparison(
   private static final double RISK = 0.05;
   static final int FEWEST_STARTS = 3;
 
-  /**
-   * The starts' interval is looked at after each start, which is about this many chances to err.
-   */
+  /** Looking at the starts' interval after each start gives about this many chances to err. */
   private static final int LOOKS = 4;
 
   private static final String OUT_OF_TIME = "the time ran out with the limit unsettled";
@@ -115,21 +113,13 @@ public record Comparison(
 
     Finding finding = findingOf(sides, limit);
     String why = error == null && finding == Finding.OPEN ? OUT_OF_TIME : error;
+    Verdict verdict = Verdict.of(mismatch, why == null);
+    int rounds = reference.runs.size();
     return new Comparison(
-        header,
-        Verdict.of(mismatch, why == null),
-        why,
-        limit,
-        finding,
-        reference.runs.size(),
-        seconds,
-        sides,
-        differencesAmong(sides));
+        header, verdict, why, limit, finding, rounds, seconds, sides, differencesAmong(sides));
   }
 
-  /**
-   * Turns from one start share their JVMs' luck, so the starts must agree as well as the rounds.
-   */
+  /** Turns from one start share their JVMs' luck, so both starts and rounds must agree. */
   private static @Nullable Interval timeOf(Side side, Side reference, double risk) {
     double[] ratios = ratios(side, reference, Comparison::timeForAUnit);
     Interval ofRounds = interval(ratios, risk);
@@ -172,11 +162,9 @@ public record Comparison(
   }
 
   private static double[] ratios(Side side, Side reference, ToDoubleFunction<Run> time) {
-    return IntStream.range(0, side.runs.size())
-        .mapToDouble(
-            round ->
-                time.applyAsDouble(side.runs.get(round))
-                    / time.applyAsDouble(reference.runs.get(round)))
+    double[] own = side.runs.stream().mapToDouble(time).toArray();
+    return IntStream.range(0, own.length)
+        .mapToDouble(round -> own[round] / time.applyAsDouble(reference.runs.get(round)))
         .filter(ratio -> ratio > 0 && Double.isFinite(ratio))
         .toArray();
   }
@@ -205,13 +193,8 @@ public record Comparison(
 
   /** Returns it as it stands against another limit. Its intervals hold whatever it stopped for. */
   public Comparison against(double otherLimit) {
-    return of(
-        header,
-        sides,
-        otherLimit,
-        seconds,
-        ranOutOfTime() ? null : error,
-        verdict == Verdict.MISMATCH);
+    String otherError = ranOutOfTime() ? null : error;
+    return of(header, sides, otherLimit, seconds, otherError, verdict == Verdict.MISMATCH);
   }
 
   /** Returns how often the sides were started to take turns, or 0 if they ran whole. */
@@ -219,9 +202,7 @@ public record Comparison(
     return rounds == 0 ? 0 : sides.get(0).runs.get(rounds - 1).start;
   }
 
-  /**
-   * Guesses how long an open limit would take in all, as an interval narrows with the root of time.
-   */
+  /** Guesses the whole time that an open limit needs. An interval narrows with the root of time. */
   public OptionalDouble secondsNeeded() {
     if (limit == null || finding != Finding.OPEN) {
       return OptionalDouble.empty();
@@ -229,14 +210,14 @@ public record Comparison(
     return sides.stream()
         .map(Side::time)
         .filter(time -> time != null && time.bounded())
-        .mapToDouble(
-            time -> {
-              double reach = Math.log(time.high() / time.low()) / 2;
-              double distance =
-                  Math.max(NEGLIGIBLE / 2, Math.abs(Math.log(time.estimate() / (1 + limit))));
-              return seconds * Math.max(1, Math.pow(reach / distance, 2));
-            })
+        .mapToDouble(time -> seconds * timesAsLongToSettle(time, limit))
         .max();
+  }
+
+  private static double timesAsLongToSettle(Interval time, double limit) {
+    double reach = Math.log(time.high() / time.low()) / 2;
+    double distance = Math.max(NEGLIGIBLE / 2, Math.abs(Math.log(time.estimate() / (1 + limit))));
+    return Math.max(1, Math.pow(reach / distance, 2));
   }
 
   public boolean ranOutOfTime() {
@@ -247,15 +228,12 @@ public record Comparison(
   boolean settled() {
     return finding != null
         ? finding != Finding.OPEN
-        : sides.stream()
-            .skip(1)
-            .map(Side::time)
-            .allMatch(
-                time ->
-                    time != null
-                        && (!time.holds(1)
-                            || (time.high() <= 1 + NEGLIGIBLE
-                                && time.low() >= 1 / (1 + NEGLIGIBLE))));
+        : sides.stream().skip(1).allMatch(side -> side.time != null && isTelling(side.time));
+  }
+
+  /** Tells whether it shows a difference, or that any is negligible. */
+  private static boolean isTelling(Interval time) {
+    return !time.holds(1) || (time.high() <= 1 + NEGLIGIBLE && time.low() >= 1 / (1 + NEGLIGIBLE));
   }
 
   /** Reads a stored one. Its verdict stands as it was judged, unless the file contradicts it. */

@@ -158,12 +158,10 @@ public final class ComparisonJob {
       }
       PrintedCount count = rounds.read(side, ended.output(), describeExit(ended));
       // A command that runs several counts, or rewrites their times, must be taken at its word.
-      Optional<Turns.Offer> offer =
-          ended.offers().stream()
-              .filter(
-                  one ->
-                      ended.offers().size() == 1 && one.computeSeconds() == count.computeSeconds())
-              .findFirst();
+      List<Turns.Offer> offers = ended.offers();
+      boolean isOwn =
+          offers.size() == 1 && offers.get(0).computeSeconds() == count.computeSeconds();
+      Optional<Turns.Offer> offer = isOwn ? Optional.of(offers.get(0)) : Optional.empty();
       runs.put(side, new Rehearsal(count, running.seconds(), offer));
     }
     return List.copyOf(runs.values());
@@ -244,16 +242,11 @@ public final class ComparisonJob {
   }
 
   private static String progress(Comparison soFar) {
-    StringJoiner line =
-        new StringJoiner(
-            "; ",
-            "round %d, %s: ".formatted(soFar.rounds(), Figures.duration(soFar.seconds())),
-            "");
+    String start = "round %d, %s: ".formatted(soFar.rounds(), Figures.duration(soFar.seconds()));
+    StringJoiner line = new StringJoiner("; ", start, "");
     for (Comparison.Side side : soFar.sides().subList(1, soFar.sides().size())) {
-      line.add(
-          side.name()
-              + " takes "
-              + requireNonNull(side.time()).describe(Figures::threeDigits, " times as long"));
+      String time = requireNonNull(side.time()).describe(Figures::threeDigits, " times as long");
+      line.add(side.name() + " takes " + time);
     }
     return line.toString();
   }

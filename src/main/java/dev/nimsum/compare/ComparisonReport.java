@@ -14,13 +14,10 @@ import dev.nimsum.stats.Finding;
 import dev.nimsum.stats.Interval;
 import dev.nimsum.stats.Words;
 import dev.nimsum.store.Verdict;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalDouble;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
@@ -131,19 +128,15 @@ public final class ComparisonReport {
     String brackets = " The true ratio lies within the brackets, with 95% confidence.";
     if (comparison.finding() == Finding.OPEN
         || (comparison.finding() == null && times.stream().anyMatch(Words::isUnsettled))) {
-      OptionalDouble needed = comparison.secondsNeeded();
-      String guess =
-          needed.isPresent()
-              ? ", perhaps " + Figures.roughly(needed.getAsDouble()) + " in all"
-              : "";
+      double needed = comparison.secondsNeeded().orElse(0);
+      String guess = needed > 0 ? ", perhaps " + Figures.roughly(needed) + " in all" : "";
       return "The noise still hides the answer. Run the same command with more time"
           + guess
           + ". A stored comparison goes on from where it stopped.";
     }
-    return (times.stream().allMatch(time -> time.holds(1))
-            ? "Any difference is within the noise."
-            : "The difference is more than noise.")
-        + brackets;
+    return times.stream().allMatch(time -> time.holds(1))
+        ? "Any difference is within the noise." + brackets
+        : "The difference is more than noise." + brackets;
   }
 
   private static String describeMethod(Comparison comparison) {
@@ -158,10 +151,8 @@ public final class ComparisonReport {
   }
 
   private static String describe(Finding finding, double share) {
-    String limit =
-        "the limit of "
-            + new BigDecimal(100 * share, new MathContext(6)).stripTrailingZeros().toPlainString()
-            + "%";
+    String percent = Figures.rounded(100 * share, 6).stripTrailingZeros().toPlainString();
+    String limit = "the limit of " + percent + "%";
     return switch (finding) {
       case SLOWER -> "SLOWER than " + limit + ".";
       case NOT_SLOWER -> "Shown to be within " + limit + ".";
@@ -196,15 +187,11 @@ public final class ComparisonReport {
   private static Table differences(Comparison comparison) {
     List<String> names = comparison.sides().stream().map(Comparison.Side::name).toList();
     Table table = new Table(ListUtils.union(List.of("what differs"), names));
-    comparison
-        .differences()
-        .forEach(
-            (field, valueBySide) -> {
-              List<String> row = new ArrayList<>(List.of(field));
-              names.forEach(
-                  name -> row.add(StringUtils.defaultIfEmpty(valueBySide.get(name), "-")));
-              table.add(row.toArray());
-            });
+    for (Map.Entry<String, Map<String, String>> field : comparison.differences().entrySet()) {
+      List<String> row = new ArrayList<>(List.of(field.getKey()));
+      names.forEach(name -> row.add(StringUtils.defaultIfEmpty(field.getValue().get(name), "-")));
+      table.add(row.toArray());
+    }
     return table;
   }
 

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -97,17 +96,16 @@ record PrintedCount(
         .fields()
         .forEachRemaining(setting -> fields.put(setting.getKey(), setting.getValue().asText()));
     JsonNode machines = environment.path("machines");
-    Stream.of("jvm", "jvmFlags", "cpu", "kernel", "vectorBits", "processors")
-        .forEach(
-            name ->
-                fields.put(
-                    "machines." + name,
-                    String.join("; ", new TreeSet<>(machines.findValuesAsText(name)))));
-    fields.put(
-        "machines.host",
-        Figures.some(List.copyOf(new TreeSet<>(machines.findValuesAsText("host")))));
+    for (String name : List.of("jvm", "jvmFlags", "cpu", "kernel", "vectorBits", "processors")) {
+      fields.put("machines." + name, String.join("; ", valuesOf(name, machines)));
+    }
+    fields.put("machines.host", Figures.some(valuesOf("host", machines)));
     fields.remove("machines.jvm", fields.get("jvm"));
     fields.values().removeIf(String::isEmpty);
     return fields;
+  }
+
+  private static List<String> valuesOf(String field, JsonNode machines) {
+    return machines.findValuesAsText(field).stream().distinct().sorted().toList();
   }
 }

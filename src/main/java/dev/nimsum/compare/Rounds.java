@@ -83,10 +83,8 @@ final class Rounds {
     }
     mismatch = count.wrong();
     if (mismatch || !exit.isEmpty()) {
-      throw new UnfinishedException(
-          name
-              + (mismatch ? " gave a wrong count" : " failed")
-              + (exit.isEmpty() ? "" : ": " + exit));
+      String what = mismatch ? " gave a wrong count" : " failed";
+      throw new UnfinishedException(name + what + (exit.isEmpty() ? "" : ": " + exit));
     }
     return count;
   }
@@ -118,13 +116,12 @@ final class Rounds {
     fields.addAll(count.environment().keySet());
     fields.remove("machines.host");
     for (String field : ListUtils.union(BUILD, List.copyOf(fields))) {
-      changeOf(field, side, count)
-          .ifPresent(
-              change -> {
-                throw new UsageException(
-                    change
-                        + "; the stored rounds cannot be continued, so choose another output folder");
-              });
+      Optional<String> change = changeOf(field, side, count);
+      if (change.isPresent()) {
+        throw new UsageException(
+            change.get()
+                + "; the stored rounds cannot be continued, so choose another output folder");
+      }
     }
   }
 
@@ -172,15 +169,10 @@ final class Rounds {
     for (int i = 0; i < counts.size(); i++) {
       PrintedCount count = counts.get(i);
       double work = byRate ? count.work().doubleValue() : 1;
-      runs.get(i)
-          .add(
-              new Run(
-                  order.indexOf(i) + 1,
-                  work,
-                  count.computeSeconds(),
-                  hasStartUp ? count.startupSeconds() : 0,
-                  start,
-                  start == 0 ? count.runId() : null));
+      double startUp = hasStartUp ? count.startupSeconds() : 0;
+      String runId = start == 0 ? count.runId() : null;
+      int place = order.indexOf(i) + 1;
+      runs.get(i).add(new Run(place, work, count.computeSeconds(), startUp, start, runId));
     }
   }
 }

@@ -17,10 +17,7 @@ public interface Runner {
 
   /** A side that stays started, and counts whenever it is asked to. */
   interface Player extends AutoCloseable {
-    /**
-     * Returns the JSON of a count of so much work, or nothing if it ended or {@code stop} came
-     * true.
-     */
+    /** Returns the JSON of a count of so much work, or nothing if the side ended or must stop. */
     Optional<String> count(BigInteger work, BooleanSupplier stop) throws InterruptedException;
 
     @Override

@@ -2,9 +2,8 @@ package dev.nimsum.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.nimsum.base.Daemons;
+import dev.nimsum.base.Clock;
 import dev.nimsum.base.Interrupts;
-import dev.nimsum.base.Processes;
 import dev.nimsum.base.Timer;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -17,10 +16,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.io.FileUtils;
@@ -35,11 +30,10 @@ public final class ShellRunner implements Runner {
     Turns turns = new Turns(Files.createTempDirectory("nimsum"));
     try (SideProcess side = new SideProcess(command, turns)) {
       OptionalInt code = side.await(stop);
-      if (code.isEmpty()) {
-        return Optional.empty();
-      }
-      return Optional.of(
-          new Ended(code.getAsInt(), side.output(), side.lastWords(), turns.offers()));
+      return code.isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              new Ended(code.getAsInt(), side.output(), side.lastWords(), turns.offers()));
     } finally {
       FileUtils.deleteQuietly(turns.folder().toFile());
     }
@@ -54,12 +48,11 @@ public final class ShellRunner implements Runner {
   private static final class SocketPlayer implements Player {
     private static final Duration LONGEST_GOODBYE = Duration.ofSeconds(10);
 
-    private final ExecutorService talker = Executors.newSingleThreadExecutor(Daemons.named("turn"));
     private final Turns turns;
     private final ServerSocketChannel server;
     private final SideProcess side;
     private volatile @Nullable SocketChannel channel;
-    private @Nullable BufferedReader answers;
+    private volatile @Nullable BufferedReader answers;
 
     SocketPlayer(String command) throws IOException {
       turns = new Turns(Files.createTempDirectory("nimsum"));
@@ -77,17 +70,12 @@ public final class ShellRunner implements Runner {
     @Override
     public Optional<String> count(BigInteger work, BooleanSupplier stop)
         throws InterruptedException {
-      Future<Optional<String>> answer = talker.submit(() -> ask(work));
-      while (true) {
-        try {
-          return answer.get(Processes.POLL_MILLIS, TimeUnit.MILLISECONDS);
-        } catch (TimeoutException stillCounting) {
-          if (stop.getAsBoolean() || !side.isAlive()) {
-            return Optional.empty();
-          }
-        } catch (ExecutionException hungUp) {
-          return Optional.empty();
-        }
+
+      try {
+        return Clock.SYSTEM.callWhile(
+            "turn", waited -> !stop.getAsBoolean() && side.isAlive(), () -> ask(work));
+      } catch (TimeoutException | ExecutionException hungUp) {
+        return Optional.empty();
       }
     }
 
@@ -102,7 +90,7 @@ public final class ShellRunner implements Runner {
 
     @Override
     public void close() {
-      talker.shutdownNow();
+
       IOUtils.closeQuietly(channel, server);
       // A count that has heard the last of us stops Spark by itself, and so frees the cluster.
       Timer timer = Timer.start();

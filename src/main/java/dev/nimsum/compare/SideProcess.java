@@ -9,7 +9,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.ArrayUtils;
@@ -41,32 +41,26 @@ final class SideProcess implements AutoCloseable {
   private static final Duration LONGEST_ENDING = Duration.ofSeconds(20);
 
   private final Process shell;
-  private final FutureTask<String> output;
-  private final FutureTask<String> errors;
+  private final Future<String> output;
+  private final Future<String> errors;
 
   SideProcess(String command, Turns turns) throws IOException {
     ProcessBuilder builder = new ProcessBuilder("bash", "-c", SUPERVISOR, "nimsum", command);
     builder.environment().put(Turns.VARIABLE, turns.folder().toString());
     shell = builder.start();
-    output = drain(shell.getInputStream(), KEPT_OUTPUT_BYTES);
-    errors = drain(shell.getErrorStream(), KEPT_ERROR_BYTES);
+    output = Daemons.ask("side-output", () -> tailOf(shell.getInputStream(), KEPT_OUTPUT_BYTES));
+    errors = Daemons.ask("side-errors", () -> tailOf(shell.getErrorStream(), KEPT_ERROR_BYTES));
   }
 
   /** Reads a stream to its end, and keeps at least so many of its last bytes. */
-  private static FutureTask<String> drain(InputStream stream, int keptBytes) {
-    FutureTask<String> tail =
-        new FutureTask<>(
-            () -> {
-              byte[] earlier = new byte[0];
-              byte[] latest = stream.readNBytes(keptBytes);
-              while (latest.length == keptBytes) {
-                earlier = latest;
-                latest = stream.readNBytes(keptBytes);
-              }
-              return new String(ArrayUtils.addAll(earlier, latest), UTF_8);
-            });
-    Daemons.start("side-output", tail);
-    return tail;
+  private static String tailOf(InputStream stream, int keptBytes) throws IOException {
+    byte[] earlier = new byte[0];
+    byte[] latest = stream.readNBytes(keptBytes);
+    while (latest.length == keptBytes) {
+      earlier = latest;
+      latest = stream.readNBytes(keptBytes);
+    }
+    return new String(ArrayUtils.addAll(earlier, latest), UTF_8);
   }
 
   boolean isAlive() {
@@ -90,7 +84,7 @@ final class SideProcess implements AutoCloseable {
   }
 
   /** A stream ends only when all who share it have ended. */
-  private String textOf(FutureTask<String> tail) {
+  private String textOf(Future<String> tail) {
     IOUtils.closeQuietly(shell.getOutputStream());
     return Daemons.askWithin("side-end", LONGEST_ENDING, tail::get).orElse("");
   }

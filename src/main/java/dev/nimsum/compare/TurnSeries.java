@@ -112,11 +112,8 @@ final class TurnSeries implements AutoCloseable {
       if (divisible) {
         double wanted = Math.max(SHORTEST_TURN_SECONDS, TIMES_AN_EMPTY_JOB * emptySeconds);
         double growth = Math.min(8, wanted / last.computeSeconds());
-        work =
-            BigDecimal.valueOf(work.doubleValue() * growth)
-                .toBigInteger()
-                .max(NEXT_TO_NOTHING)
-                .min(ALL);
+        BigInteger grown = BigDecimal.valueOf(work.doubleValue() * growth).toBigInteger();
+        work = grown.max(NEXT_TO_NOTHING).min(ALL);
       }
     }
     if (last.executors() < rehearsals.get(side).count.executors()) {

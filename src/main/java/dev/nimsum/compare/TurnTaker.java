@@ -15,9 +15,7 @@ import java.math.BigInteger;
 import java.nio.channels.SocketChannel;
 import java.util.Optional;
 
-/**
- * A count that is a side of a comparison: it counts parts of its range for as long as it is asked.
- */
+/** A side of a comparison, which counts parts of its range for as long as it is asked to. */
 public final class TurnTaker implements Job<CountResult> {
   private final Turns turns;
   private final CountRequest whole;

@@ -73,10 +73,7 @@ public final class Audit {
   }
 
   private Optional<Mismatch> compare(Mismatch.Kind kind, Range range, BigInteger actual) {
-    BigInteger expected = exact.count(range);
-    return expected.equals(actual)
-        ? Optional.empty()
-        : Optional.of(Mismatch.of(kind, range, expected, actual));
+    return Mismatch.of(kind, range, exact.count(range), actual).ifWrong();
   }
 
   public List<Range> gaps() {

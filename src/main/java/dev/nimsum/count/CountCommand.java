@@ -9,7 +9,6 @@ import dev.nimsum.command.Submission;
 import dev.nimsum.command.parse.Converters;
 import dev.nimsum.command.parse.NumberLists;
 import dev.nimsum.spark.Job;
-import dev.nimsum.spark.Monitor;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.store.FileNames;
 import dev.nimsum.store.Location;
@@ -64,8 +63,8 @@ public final class CountCommand extends SparkCommand {
     ResultStore<CountResult> store = new ResultStore<>(file, CountResult::read, Map.of());
 
     CountRequest request = request(settings);
-    Monitor monitor = request.search().couldPrune() ? new PruneAdvice(terminal()) : terminal();
-    CountJob job = new CountJob(request, settings, monitor).storingIn(store);
+
+    CountJob job = new CountJob(request, settings, terminal()).storingIn(store);
 
     for (CountHook hook : hooks()) {
       Optional<Job<CountResult>> instead = hook.takeOver(request, job);
@@ -83,7 +82,7 @@ public final class CountCommand extends SparkCommand {
     if (program.borrowed() != null || remoteCluster != null || ledger != null) {
       return List.of();
     }
-    return program.products().stream()
+    return program.hooks().stream()
         .filter(CountHook.class::isInstance)
         .map(CountHook.class::cast)
         .toList();
@@ -116,10 +115,8 @@ public final class CountCommand extends SparkCommand {
         CountText.dryRun(estimates, cores.isEmpty() ? List.of(1) : cores, price)
             .put("estimates", estimates);
     if (!cores.isEmpty()) {
-      List<WallTime> times =
-          cores.stream()
-              .map(count -> new WallTime(count, estimates.get(0).coreSeconds() / count))
-              .toList();
+      double coreSeconds = estimates.get(0).coreSeconds();
+      List<WallTime> times = cores.stream().map(n -> new WallTime(n, coreSeconds / n)).toList();
       plan.put("cores", times.get(0).cores)
           .put("seconds", times.get(0).seconds)
           .put("forecasts", times);

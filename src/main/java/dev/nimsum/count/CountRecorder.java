@@ -1,5 +1,6 @@
 package dev.nimsum.count;
 
+import static dev.nimsum.base.Figures.percent;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,11 +30,10 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Follows a count as it runs, and writes its {@link CountResult}. The {@link Audit} has the sums.
- */
+/** Follows a running count, and writes its {@link CountResult}. The {@link Audit} has the sums. */
 final class CountRecorder {
   private static final double COLD_FOR_SECONDS = 60;
+  private static final double HOUR = 3600;
 
   private final CountRequest request;
   private final Audit audit;
@@ -90,7 +90,8 @@ final class CountRecorder {
   void begin(BigInteger work) {
     timer = requireNonNull(cluster).clock().start();
     stalledBefore = cluster.clock().stalledSeconds();
-    resumedWork = request.work().subtract(work).doubleValue();
+    BigInteger resumed = request.work().subtract(work);
+    resumedWork = resumed.doubleValue();
     Integer asked = request.partitions();
     if (asked != null && request.work().compareTo(BigInteger.valueOf(asked)) < 0) {
       warn(
@@ -101,7 +102,6 @@ final class CountRecorder {
       warn("the ledger had the whole range, so this run tested nothing");
     }
     warnings.forEach(monitor::tell);
-    BigInteger resumed = request.work().subtract(work);
     if (resumed.signum() > 0 && work.signum() > 0) {
       BigInteger percent = resumed.multiply(BigInteger.valueOf(100)).divide(request.work());
       monitor.tell("resuming: the ledger has " + percent + "% of the work");
@@ -132,15 +132,12 @@ final class CountRecorder {
     }
     double to = (resumedWork + handedOutWork) / totalWork;
     OptionalDouble left = progress().secondsLeft();
+    String time =
+        left.isEmpty()
+            ? ""
+            : ", with " + Figures.duration(left.getAsDouble()) + " left at its start";
     return "%s: from %s to %s of the range%s (nimsum run %s)"
-        .formatted(
-            request.describe(),
-            Figures.percent(from),
-            Figures.percent(to),
-            left.isEmpty()
-                ? ""
-                : ", with " + Figures.duration(left.getAsDouble()) + " left at its start",
-            request.runId());
+        .formatted(request.describe(), percent(from), percent(to), time, request.runId());
   }
 
   void addPartition(PartitionResult result, boolean right) {
@@ -153,12 +150,7 @@ final class CountRecorder {
     }
     if (right) {
       verifiedWork += work;
-      verifiedSpan =
-          verifiedSpan == null
-              ? result.range()
-              : new Range(
-                  verifiedSpan.from().min(result.range().from()),
-                  verifiedSpan.to().max(result.range().to()));
+      verifiedSpan = result.range().including(requireNonNullElse(verifiedSpan, result.range()));
     }
 
     stats.add(result, right);
@@ -182,14 +174,17 @@ final class CountRecorder {
     // The cluster's clock leaves the driver's pauses out, but executors work on through those.
     pausedSeconds = requireNonNull(timer).clock().stalledSeconds() - stalledBefore;
     seconds = timer.seconds() + pausedSeconds;
-    monitor.progress(progress());
+    Monitor.Progress progress = progress();
+    if (request.search().couldPrune() && progress.secondsLeft().orElse(0) > HOUR) {
+      monitor.tell(
+          "this scan has over an hour to go on these cores; the strategy 'prune' is far quicker");
+    }
+    monitor.progress(progress);
   }
 
   private Monitor.Progress progress() {
-    int cores =
-        Math.min(
-            requireNonNull(cluster).usableSlots(),
-            requireNonNullElse(request.partitions(), Integer.MAX_VALUE));
+    int slots = requireNonNull(cluster).usableSlots();
+    int cores = Math.min(slots, requireNonNullElse(request.partitions(), slots));
     double rate = warmPace.hasSettledOn(cores) ? warmPace.ratePerCore() * cores : 0;
     return new Monitor.Progress(resumedWork + pace.work(), totalWork, seconds, unit(), rate);
   }
@@ -233,14 +228,9 @@ final class CountRecorder {
             findings.count(),
             findings.mismatches(),
             environment.with(application, stats.machines()));
+    CountResult.Status status = status(failure, executors);
     return new CountResult(
-        header,
-        status(failure, executors),
-        request.question(),
-        totals,
-        timing(),
-        history(),
-        details);
+        header, status, request.question(), totals, timing(), history(), details);
   }
 
   /** Returns what a ledger should keep of this run, once it has verified anything. */
@@ -309,13 +299,9 @@ final class CountRecorder {
   }
 
   private static String warningAbout(SharedSentences.Group group) {
-    int others = group.hosts().size() - 1;
-    if (others < 0) {
-      return group.sentence();
-    }
-    return group.hosts().get(0)
-        + (others > 0 ? " and " + others + " more: " : ": ")
-        + group.sentence();
+    List<String> hosts = group.hosts();
+    String others = hosts.size() > 1 ? " and " + (hosts.size() - 1) + " more" : "";
+    return (hosts.isEmpty() ? "" : hosts.get(0) + others + ": ") + group.sentence();
   }
 
   private Timing timing() {

@@ -57,14 +57,12 @@ public record CountRequest(
     return strategy == Strategy.SCAN ? Measure.WIDTH : new FibonacciCount();
   }
 
-  /**
-   * Returns a count of its first so much work, with a partition for each core; or else all of it.
-   */
+  /** Returns a count of at most so much work from its start, with a partition for each core. */
   public CountRequest firstPart(BigInteger work, int cores) {
     if (work.compareTo(work()) >= 0) {
       return this;
     }
-    Range part = new Range(range.from(), measure().end(range.from(), work));
+    Range part = measure().holding(range.from(), work);
     return new CountRequest(runId, part, search, Math.max(1, cores), minCores, fault, ledger);
   }
 

@@ -49,6 +49,10 @@ public record CountResult(
     public Range range() {
       return new Range(from, to);
     }
+
+    Family family() {
+      return new Family(heaps);
+    }
   }
 
   /** What was counted. */
@@ -98,8 +102,7 @@ public record CountResult(
   /** Reads a stored result, and refuses one that does not bear out its own verdict. */
   public static CountResult read(JsonNode stored) throws IOException {
     CountResult result = Json.bind(Header.requireKind(stored, KIND), CountResult.class);
-    BigInteger exact =
-        ExactCount.of(new Family(result.question.heaps)).count(result.question.range());
+    BigInteger exact = ExactCount.of(result.question.family()).count(result.question.range());
     if (result.verdict() == Verdict.VERIFIED && !result.isCleanCountOf(exact)) {
       throw new IOException("it says 'verified', but its own figures disagree");
     }

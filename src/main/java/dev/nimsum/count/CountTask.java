@@ -35,10 +35,9 @@ public record CountTask(
     Machine machine = Machine.of(context, kernels);
 
     Meter meter = new Meter(context.heartbeat());
-    List<PartitionResult.Answer> answers = new ArrayList<>();
-    for (CountPartition partition : partitions) {
-      answers.add(count(partition, kernel, meter));
-    }
+    List<PartitionResult.Answer> answers =
+        partitions.stream().map(one -> count(one, kernel, meter)).toList();
+
     Cost each = meter.read().sharedAmong(partitions.size());
 
     List<PartitionResult> results = new ArrayList<>();

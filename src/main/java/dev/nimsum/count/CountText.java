@@ -3,6 +3,7 @@ package dev.nimsum.count;
 import static dev.nimsum.base.Figures.duration;
 import static dev.nimsum.base.Figures.lowerCase;
 import static dev.nimsum.base.Figures.metric;
+import static dev.nimsum.base.Figures.percent;
 import static dev.nimsum.base.Figures.plural;
 import static java.util.stream.Collectors.joining;
 
@@ -17,6 +18,7 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The summary of a count. */
@@ -31,17 +33,13 @@ public final class CountText {
     return new CountText().write(result);
   }
 
-  /**
-   * Starts a dry run with the work and its cost. The first estimate is that of the chosen strategy.
-   */
+  /** Starts a dry run with the work and its cost. The chosen strategy's estimate comes first. */
   public static DryRun dryRun(
       List<Estimate> estimates, List<Integer> cores, @Nullable Double price) {
     Estimate chosen = estimates.get(0);
-    DryRun plan =
-        new DryRun()
-            .put("work", chosen.work())
-            .put("coreSeconds", chosen.coreSeconds())
-            .say(describe(estimates, cores));
+    DryRun plan = new DryRun().put("work", chosen.work()).put("coreSeconds", chosen.coreSeconds());
+    estimates.forEach(one -> plan.say(lowerCase(one.strategy()), describe(one, cores)));
+    plan.say("basis", basis(chosen));
     if (price != null) {
       double cost = chosen.coreSeconds() / 3600 * price;
       plan.put("cost", cost)
@@ -50,29 +48,18 @@ public final class CountText {
     return plan;
   }
 
-  private static String describe(List<Estimate> estimates, List<Integer> cores) {
-    CountText lines = new CountText();
-    for (Estimate one : estimates) {
-      double hours = one.coreSeconds() / 3600;
-      lines.line(
-          lowerCase(one.strategy()),
-          one.work().bitLength() > 128
-              ? "about 2^%d %s, which is out of reach"
-                  .formatted(one.work().bitLength() - 1, Search.unit(one.strategy()))
-              : "%s, an estimated %s core-hours (%s)"
-                  .formatted(
-                      describeWork(one),
-                      Figures.amount(hours),
-                      cores.stream()
-                          .map(
-                              count ->
-                                  duration(one.coreSeconds() / count)
-                                      + " on "
-                                      + plural(count, "core"))
-                          .collect(joining(", "))));
+  private static String describe(Estimate estimate, List<Integer> cores) {
+    BigInteger work = estimate.work();
+    if (work.bitLength() > 128) {
+      return "about 2^%d %s, which is out of reach"
+          .formatted(work.bitLength() - 1, Search.unit(estimate.strategy()));
     }
-    estimates.stream().findFirst().ifPresent(one -> lines.line("basis", basis(one)));
-    return lines.text.toString();
+    StringJoiner times = new StringJoiner(", ");
+    for (int count : cores) {
+      times.add(duration(estimate.coreSeconds() / count) + " on " + plural(count, "core"));
+    }
+    return "%s, an estimated %s core-hours (%s)"
+        .formatted(describeWork(estimate), Figures.amount(estimate.coreSeconds() / 3600), times);
   }
 
   private static String describeWork(Estimate estimate) {
@@ -103,11 +90,8 @@ public final class CountText {
   static String headline(CountResult result) {
     BigInteger count = result.totals().count();
     List<Mismatch> wrong = result.details().mismatches();
-    String expected =
-        withClosedForm(
-            result.totals().expected(),
-            result.question().range(),
-            new Family(result.question().heaps()));
+    CountResult.Question asked = result.question();
+    String expected = withClosedForm(result.totals().expected(), asked.range(), asked.family());
     return switch (result.verdict()) {
       case VERIFIED -> expected + ", verified";
       case MISMATCH ->
@@ -121,17 +105,15 @@ public final class CountText {
 
   private String write(CountResult result) {
     Range range = result.question().range();
-    Family family = new Family(result.question().heaps());
+
     text.append(headline(result)).append('\n');
     if (result.status().error() != null) {
       line("stopped", result.status().error());
     }
-    if (result.verdict() == Verdict.INCOMPLETE && result.question().ledger() != null) {
-      line(
-          "ledger",
-          "what was verified is in "
-              + result.question().ledger()
-              + "; the same command continues from there, and its dry run tells what is left");
+    String ledger = result.question().ledger();
+    if (result.verdict() == Verdict.INCOMPLETE && ledger != null) {
+      String next = "; the same command continues from there, and its dry run tells what is left";
+      line("ledger", "what was verified is in " + ledger + next);
     }
     if (result.question().drill() != null) {
       line("drill", "this run injected the fault '" + result.question().drill() + "' on purpose");
@@ -144,21 +126,18 @@ public final class CountText {
     if (result.verdict() == Verdict.MISMATCH && result.error() == null) {
       line("counted", result.totals().count() + ", of exactly " + result.totals().expected());
     }
-    line("range", "losing positions " + family + " for n in " + range);
-    if (result.totals().resumed().equals(range.size())) {
+    line("range", "losing positions " + result.question().family() + " for n in " + range);
+    BigInteger resumed = result.totals().resumed();
+    if (resumed.equals(range.size())) {
       line("resumed", "the ledger had the whole range, so this run tested nothing");
-    } else if (result.totals().resumed().signum() > 0) {
-      line(
-          "resumed",
-          Range.brief(result.totals().resumed()) + " numbers were already in the ledger");
+    } else if (resumed.signum() > 0) {
+      line("resumed", Range.brief(resumed) + " numbers were already in the ledger");
     }
+    String computing = duration(result.timing().computeSeconds()) + " computing, ";
+    String startUp = duration(result.timing().startupSeconds()) + " start-up, ";
     line(
         "time",
-        "%s computing, %s start-up, %s waiting for executors"
-            .formatted(
-                duration(result.timing().computeSeconds()),
-                duration(result.timing().startupSeconds()),
-                duration(result.timing().waitSeconds())));
+        computing + startUp + duration(result.timing().waitSeconds()) + " waiting for executors");
     writeRuns(result.history());
     if (!result.details().executors().isEmpty()) {
       writeWork(result);
@@ -186,15 +165,9 @@ public final class CountText {
         line("run", plural(unlisted, "earlier run") + ", which the JSON lists");
       }
       for (RunShare run : runs.subList(unlisted, runs.size())) {
-        line(
-            "run",
-            "%s: %s of the work in %s, on Spark %s%s"
-                .formatted(
-                    run.startedAt(),
-                    Figures.percent(run.share()),
-                    duration(run.computeSeconds()),
-                    run.spark(),
-                    run.endedAbruptly() ? "; it ended abruptly" : ""));
+        String work = percent(run.share()) + " of the work in " + duration(run.computeSeconds());
+        String end = run.endedAbruptly() ? "; it ended abruptly" : "";
+        line("run", "%s: %s, on Spark %s%s".formatted(run.startedAt(), work, run.spark(), end));
       }
     }
   }
@@ -215,14 +188,9 @@ public final class CountText {
             .distinct()
             .collect(joining(" and "));
     if (!kernels.isEmpty()) {
-      line(
-          "method",
-          "%s %s, %s on %s"
-              .formatted(
-                  kernels,
-                  lowerCase(result.question().strategy()),
-                  plural(result.totals().partitions(), "partition"),
-                  plural(executors.size(), "executor")));
+      String method = kernels + " " + lowerCase(result.question().strategy());
+      String partitions = plural(result.totals().partitions(), "partition");
+      line("method", method + ", " + partitions + " on " + plural(executors.size(), "executor"));
     }
     if (executors.stream().anyMatch(executor -> !executor.id().equals("driver"))) {
       text.append('\n').append(table(executors).toText());

@@ -12,9 +12,9 @@ import dev.nimsum.kernel.Strategy;
 import dev.nimsum.range.Measure;
 import dev.nimsum.range.Range;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.function.Failable;
 
@@ -45,15 +45,12 @@ public record Estimate(Strategy strategy, String kernel, BigInteger work, double
         Kernels.select(
             search.kernel() == KernelChoice.VECTOR ? KernelChoice.AUTO : search.kernel());
     kernels.warmUp(search.family(), () -> {});
-    List<FutureTask<Double>> rates = new ArrayList<>();
-    for (int thread = 0; thread < THREADS; thread++) {
-      FutureTask<Double> sample =
-          new FutureTask<>(() -> rateOf(kernels.create(search.family(), strategy), measure));
-      Daemons.start("estimate", sample);
-      rates.add(sample);
-    }
-    double rate =
-        rates.stream().mapToDouble(one -> Failable.call(one::get)).average().orElseThrow();
+    Supplier<Kernel> kernel = () -> kernels.create(search.family(), strategy);
+    List<Future<Double>> rates =
+        Stream.generate(() -> Daemons.ask("estimate", () -> rateOf(kernel.get(), measure)))
+            .limit(THREADS)
+            .toList();
+    double rate = rates.stream().mapToDouble(one -> Failable.call(one::get)).sum() / THREADS;
     BigInteger work = ranges.stream().map(measure::work).reduce(ZERO, BigInteger::add);
     return new Estimate(
         strategy, kernels.name(), work, Math.min(Double.MAX_VALUE, work.doubleValue() / rate));
@@ -62,7 +59,7 @@ public record Estimate(Strategy strategy, String kernel, BigInteger work, double
   /** A shorter sample comes first, as warm-up. */
   private static double rateOf(Kernel kernel, Measure measure) {
     BigInteger step = ONE.shiftLeft(27);
-    Range range = new Range(ONE, measure.end(ONE, step));
+    Range range = measure.holding(ONE, step);
     double rate = 0;
     for (double seconds : List.of(SAMPLE_SECONDS / 2, SAMPLE_SECONDS)) {
       long steps = 0;

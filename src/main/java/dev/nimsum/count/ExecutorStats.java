@@ -54,9 +54,7 @@ final class ExecutorStats {
   List<ExecutorReport> reports(List<Executor> launching) {
     double peersRate = peersRate();
     List<ExecutorReport> reports = new ArrayList<>();
-    for (Row row : rows.values()) {
-      reports.add(row.report(row.problems(peersRate)));
-    }
+    rows.values().forEach(row -> reports.add(row.report(row.problems(peersRate))));
     for (Executor executor : launching) {
       reports.add(
           new Row(executor).report(Map.of(Problem.IDLE, "it was launched, but never registered")));

@@ -9,7 +9,6 @@ public final class ExponentOption {
   @Option(
       names = {"-k", "--exponent"},
       paramLabel = "K",
-      order = 1,
       converter = Converters.Exponent.class)
   public @Nullable Integer k;
 }

@@ -19,10 +19,8 @@ public final class FailureHistory {
   private long wrongAnswers;
 
   public void add(Incident incident) {
-    incidents.merge(
-        incident.type(),
-        new Times(1, incident.reason()),
-        (was, one) -> new Times(was.count + 1, was.reason));
+    Times before = incidents.getOrDefault(incident.type(), new Times(0, incident.reason()));
+    incidents.put(incident.type(), new Times(before.count + 1, before.reason));
   }
 
   public void addWrongAnswer(List<Integer> processors) {
@@ -52,14 +50,12 @@ public final class FailureHistory {
           "%d of its %d answers %s wrong%s"
               .formatted(wrongAnswers, Math.max(wrongAnswers, answers), verb, suspects()));
     }
-    incidents.forEach(
-        (type, times) -> {
-          Problem problem = problemOf(type);
-          if (problem != null) {
-            problems.merge(
-                problem, causeOf(type, times), (earlier, later) -> earlier + "; " + later);
-          }
-        });
+    for (Map.Entry<Incident.Type, Times> kind : incidents.entrySet()) {
+      Problem problem = problemOf(kind.getKey());
+      if (problem != null) {
+        problems.merge(problem, causeOf(kind.getKey(), kind.getValue()), (a, b) -> a + "; " + b);
+      }
+    }
     return problems;
   }
 

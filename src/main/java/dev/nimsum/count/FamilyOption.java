@@ -5,6 +5,6 @@ import picocli.CommandLine.Option;
 
 /** The family of positions. */
 final class FamilyOption {
-  @Option(names = "--heaps", paramLabel = "A,B,C", order = 5)
+  @Option(names = "--heaps", paramLabel = "A,B,C")
   Family family = Family.CLASSIC;
 }

@@ -21,10 +21,14 @@ public final class Findings {
   private static final int MAX_KEPT_FOR_EXECUTOR = 10;
 
   /** A kept mismatch, and the result behind it if running that again could tell anything. */
-  private record Finding(Mismatch mismatch, @Nullable PartitionResult result) {}
+  private record Finding(Mismatch mismatch, @Nullable PartitionResult result) {
+    boolean isOf(Range range) {
+      return result != null && result.range().equals(range);
+    }
+  }
 
   private final List<Finding> kept = new ArrayList<>();
-  private final Map<Range, Mismatch.Rerun> reruns = new HashMap<>();
+
   private final Map<String, Long> countByExecutor = new HashMap<>();
   private final Set<String> hosts = new HashSet<>();
   private long count;
@@ -57,7 +61,9 @@ public final class Findings {
 
   public void addRerun(PartitionResult again, boolean wrongAgain) {
     Machine where = again.machine();
-    reruns.put(again.range(), new Mismatch.Rerun(wrongAgain, where.host(), where.executor()));
+    Mismatch.Rerun rerun = new Mismatch.Rerun(wrongAgain, where.host(), where.executor());
+    kept.replaceAll(
+        one -> one.isOf(again.range()) ? new Finding(one.mismatch.withRerun(rerun), null) : one);
   }
 
   /** Puts a mismatch that has been run again in the place of its first report. */
@@ -72,12 +78,6 @@ public final class Findings {
   }
 
   public List<Mismatch> mismatches() {
-    return kept.stream().map(this::withItsRerun).toList();
-  }
-
-  private Mismatch withItsRerun(Finding finding) {
-    return finding.result == null
-        ? finding.mismatch
-        : finding.mismatch.withRerun(reruns.get(finding.result.range()));
+    return kept.stream().map(Finding::mismatch).toList();
   }
 }

@@ -25,9 +25,7 @@ record JobSize(Optional<Duration> growsAfter) {
   /** The driver holds all of a job's tasks in memory. */
   private static final int MOST_TASKS = 10_000;
 
-  /**
-   * A large cluster's other cores wait for a rate, rather than each take a task that is soon over.
-   */
+  /** Further cores wait for a rate, since each would only get a task that is soon over. */
   private static final int MOST_FIRST_TASKS = 1024;
 
   /** Work that ends sooner than this would be over before a new machine had started. */
@@ -68,9 +66,7 @@ record JobSize(Optional<Duration> growsAfter) {
     return left.work / rate / WORTH_GROWING_SECONDS;
   }
 
-  /**
-   * Fills the free cores, and adds tasks that will all have started long before Spark would grow.
-   */
+  /** Fills the free cores, and adds tasks that will all start long before Spark would grow. */
   private double withoutGrowing(Backlog left, int pending, int cores, Pace pace) {
     int free = cores - pending;
     if (free <= 0 || !pace.isKnown()) {

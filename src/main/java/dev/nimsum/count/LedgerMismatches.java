@@ -46,12 +46,8 @@ final class LedgerMismatches {
     runId = request.runId();
     isDrill = request.fault() != null;
     Map<String, Note> notes = readAll();
-    notes.forEach(
-        (name, note) -> {
-          if (!notes.containsKey(receiptFor(name))) {
-            receiptsDue.put(receiptFor(name), note.mismatch);
-          }
-        });
+    notes.forEach((name, note) -> receiptsDue.put(receiptFor(name), note.mismatch));
+    receiptsDue.keySet().removeAll(notes.keySet());
     List<Mismatch> own = ofThisRun(notes);
     hasOneOfThisRun = !own.isEmpty();
     own.forEach(recorder::addMismatch);

@@ -7,10 +7,10 @@ import dev.nimsum.command.parse.Converters;
 import dev.nimsum.exact.Matches;
 import dev.nimsum.range.Range;
 import dev.nimsum.store.Json;
-import java.io.PrintWriter;
 import java.math.BigInteger;
 import java.util.Iterator;
 import java.util.List;
+import java.util.PrimitiveIterator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -19,11 +19,10 @@ import picocli.CommandLine.Option;
 
 @CommandLine.Command(name = "list")
 public final class ListCommand extends Command {
+  @Mixin RangeOptions range;
   @Mixin FamilyOption heaps;
 
-  @Mixin RangeOptions range;
-
-  @Option(names = "--limit", paramLabel = "N", order = 4, converter = Converters.Listed.class)
+  @Option(names = "--limit", paramLabel = "N", converter = Converters.Listed.class)
   @Nullable Integer limit;
 
   private Timer sinceCheck = Timer.start();
@@ -35,25 +34,21 @@ public final class ListCommand extends Command {
     Matches matches = new Matches(heaps.family);
     BigInteger last = range.last();
     long most = limit != null ? limit : last == null ? 20 : Long.MAX_VALUE;
-    Iterator<BigInteger> values =
-        inRange(matches, last).limit(most).takeWhile(n -> isStillRead()).iterator();
-    print(
-        new Result(Json.SCHEMA, heaps.family.multipliers(), values),
-        out -> printLines(asLongsIfTheyFit(matches, last).limit(most), out));
+    Stream<BigInteger> values =
+        matches
+            .from(range.first())
+            .takeWhile(n -> (last == null || n.compareTo(last) <= 0) && isStillRead())
+            .limit(most);
+    if (!json && heaps.family.isClassic() && last != null && last.bitLength() < Long.SIZE) {
+      printLongs(Matches.ofClassic(new Range(range.first(), last)).limit(most).iterator());
+    } else {
+      Result result = new Result(Json.SCHEMA, heaps.family.multipliers(), values.iterator());
+      print(result, out -> result.values.forEachRemaining(out::println));
+    }
     if (matches.from(BigInteger.ONE).findFirst().isEmpty()) {
       terminal().tell(heaps.family + " is lost only for n = 0");
     }
     return ExitCode.OK;
-  }
-
-  private Stream<BigInteger> inRange(Matches matches, @Nullable BigInteger last) {
-    return matches.from(range.first()).takeWhile(n -> last == null || n.compareTo(last) <= 0);
-  }
-
-  private Stream<? extends Number> asLongsIfTheyFit(Matches matches, @Nullable BigInteger last) {
-    return heaps.family.isClassic() && last != null && last.bitLength() < Long.SIZE
-        ? Matches.ofClassic(new Range(range.first(), last)).boxed()
-        : inRange(matches, last);
   }
 
   /** Asking flushes the output, so it is not done for every value. */
@@ -66,21 +61,14 @@ public final class ListCommand extends Command {
   }
 
   /** Writes many lines at a time, and stops once nobody reads them. */
-  private static void printLines(Stream<? extends Number> values, PrintWriter out) {
+  private void printLongs(PrimitiveIterator.OfLong values) {
     StringBuilder lines = new StringBuilder();
-    boolean isRead =
-        values.allMatch(
-            n -> {
-              (n instanceof Long ? lines.append(n.longValue()) : lines.append(n)).append('\n');
-              if (lines.length() < 1 << 16) {
-                return true;
-              }
-              out.append(lines);
-              lines.setLength(0);
-              return !out.checkError();
-            });
-    if (isRead) {
-      out.append(lines);
+    while (wasPrinted() && values.hasNext()) {
+      while (lines.length() < 1 << 16 && values.hasNext()) {
+        lines.append(values.nextLong()).append('\n');
+      }
+      spec.commandLine().getOut().append(lines);
+      lines.setLength(0);
     }
   }
 }

@@ -6,6 +6,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,11 @@ public record Mismatch(
         .withWhat(what);
   }
 
+  /** Returns it, unless the answer was the expected one after all. */
+  public Optional<Mismatch> ifWrong() {
+    return expected.equals(actual) ? Optional.empty() : Optional.of(this);
+  }
+
   /** Returns it with the place where it happened. */
   public Mismatch on(String host, String executor, List<Integer> processors) {
     return withHost(host).withExecutor(executor).withCpus(processors);
@@ -81,10 +87,8 @@ public record Mismatch(
           case MISSING -> "range " + range + " was never reported";
         };
     String where = host == null ? "" : " on host " + host + ", executor " + executor;
-    return wrong
-        + where
-        + (cpus == null || cpus.isEmpty() ? "" : ", " + nameProcessors(cpus))
-        + outcome();
+    String processors = cpus == null || cpus.isEmpty() ? "" : ", " + nameProcessors(cpus);
+    return wrong + where + processors + outcome();
   }
 
   private String outcome() {

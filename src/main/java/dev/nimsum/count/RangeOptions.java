@@ -16,10 +16,10 @@ final class RangeOptions {
 
   @Mixin ExponentOption exponent;
 
-  @Option(names = "--from", paramLabel = "A", order = 2)
+  @Option(names = "--from", paramLabel = "A")
   @Nullable BigInteger from;
 
-  @Option(names = "--to", paramLabel = "B", order = 3)
+  @Option(names = "--to", paramLabel = "B")
   @Nullable BigInteger to;
 
   /** Returns the range of a count. */

@@ -23,9 +23,7 @@ record RunRecord(
     double work,
     double computeSeconds,
     @MayBeAbsent boolean unended) {
-  /**
-   * Returns its part in a count. A run that also worked outside that range counts in proportion.
-   */
+  /** Returns its part in a count, in proportion if it also worked outside that range. */
   Optional<RunShare> shareOf(CountRequest request) {
     BigInteger first = from.max(request.range().from());
     BigInteger last = to.min(request.range().to());
@@ -36,13 +34,8 @@ record RunRecord(
     double inside =
         measure.work(new Range(first, last)).doubleValue()
             / measure.work(new Range(from, to)).doubleValue();
+    double share = inside * work / request.work().doubleValue();
     return Optional.of(
-        new RunShare(
-            runId,
-            startedAt,
-            spark,
-            inside * work / request.work().doubleValue(),
-            inside * computeSeconds,
-            unended));
+        new RunShare(runId, startedAt, spark, share, inside * computeSeconds, unended));
   }
 }

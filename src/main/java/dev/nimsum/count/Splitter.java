@@ -90,11 +90,11 @@ public final class Splitter {
 
     List<CountTask> job = new ArrayList<>();
     while (job.size() < size && hasNext()) {
-      job.add(
-          request.task(
-              equalParts == null
-                  ? cut(taskWork(cores, pace))
-                  : List.of(assign(partitioner.nextOf(equalParts)))));
+      List<CountPartition> partitions =
+          equalParts == null
+              ? cut(taskWork(cores, pace))
+              : List.of(assign(partitioner.nextOf(equalParts)));
+      job.add(request.task(partitions));
     }
     return job;
   }
@@ -109,10 +109,8 @@ public final class Splitter {
   private List<CountPartition> cut(double amount) {
     BigInteger work = BigDecimal.valueOf(amount).toBigInteger().max(ONE);
     BigInteger after = remainingWork().subtract(work);
-    int most =
-        Math.min(
-            MOST_PARTITIONS_IN_A_TASK,
-            MOST_BITS_IN_A_TASK / Math.max(1, request.range().to().bitLength()));
+    int bits = Math.max(1, request.range().to().bitLength());
+    int most = Math.min(MOST_PARTITIONS_IN_A_TASK, MOST_BITS_IN_A_TASK / bits);
     List<CountPartition> task = new ArrayList<>();
     do {
       Range range = partitioner.next(remainingWork().subtract(after));

@@ -20,12 +20,8 @@ public record Timing(
   public static Timing of(
       double startup, double wait, double compute, double paused, MatchCount counted) {
     double perSecond = compute > 0 ? 1 / compute : 0;
-    return new Timing(
-        startup,
-        wait,
-        compute,
-        paused,
-        counted.tested().doubleValue() * perSecond,
-        counted.matches().doubleValue() * perSecond);
+    double candidates = counted.tested().doubleValue() * perSecond;
+    double matches = counted.matches().doubleValue() * perSecond;
+    return new Timing(startup, wait, compute, paused, candidates, matches);
   }
 }

@@ -1,5 +1,7 @@
 package dev.nimsum.exact;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.nimsum.range.Family;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -43,9 +45,7 @@ final class Carries {
     return successors.get(state)[bit];
   }
 
-  /**
-   * Returns the fewest bits that reach a state. More do too: zeros lead from the start to itself.
-   */
+  /** Returns the fewest bits that reach a state. More do too, since zeros can come first. */
   int depth(int state) {
     return depths.get(state);
   }
@@ -56,7 +56,7 @@ final class Carries {
         multipliers.stream().map(one -> prefix.multiply(BigInteger.valueOf(one))).toList();
     int[] lows = products.stream().mapToInt(product -> product.intValue() & LOW_BITS).toArray();
     // Above its low bits a product can only gain a one, so the long XOR is seldom needed twice.
-    Map<Integer, Boolean> cancelsByOverflows = new HashMap<>();
+    Map<Integer, Boolean> highsCancel = new HashMap<>();
     BitSet accepted = new BitSet();
     for (int state = 0; state < states(); state++) {
       int xor = 0;
@@ -66,11 +66,10 @@ final class Carries {
         xor ^= sum & LOW_BITS;
         overflows |= (sum >>> Short.SIZE) << i;
       }
-      accepted.set(
-          state,
-          xor == 0
-              && cancelsByOverflows.computeIfAbsent(
-                  overflows, ones -> highBitsCancel(products, ones)));
+      if (xor == 0
+          && highsCancel.computeIfAbsent(overflows, ones -> highBitsCancel(products, ones))) {
+        accepted.set(state);
+      }
     }
     return accepted;
   }
@@ -95,9 +94,8 @@ final class Carries {
   private static boolean highBitsCancel(List<BigInteger> products, int overflows) {
     BigInteger xor = BigInteger.ZERO;
     for (int i = 0; i < products.size(); i++) {
-      xor =
-          xor.xor(
-              products.get(i).shiftRight(Short.SIZE).add(BigInteger.valueOf((overflows >> i) & 1)));
+      BigInteger overflow = BigInteger.valueOf((overflows >> i) & 1);
+      xor = xor.xor(products.get(i).shiftRight(Short.SIZE).add(overflow));
     }
     return xor.signum() == 0;
   }
@@ -114,12 +112,10 @@ final class Carries {
   }
 
   private int state(List<Integer> found, int depth) {
-    return stateOfCarries.computeIfAbsent(
-        found,
-        unused -> {
-          carries.add(found);
-          depths.add(depth);
-          return carries.size() - 1;
-        });
+    if (stateOfCarries.putIfAbsent(found, carries.size()) == null) {
+      carries.add(found);
+      depths.add(depth);
+    }
+    return requireNonNull(stateOfCarries.get(found));
   }
 }

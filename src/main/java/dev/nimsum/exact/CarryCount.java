@@ -45,9 +45,7 @@ final class CarryCount extends ExactCount {
     return accepted.stream().mapToObj(Arrays.asList(notAbove)::get).reduce(ZERO, BigInteger::add);
   }
 
-  /**
-   * Appends a zero to some strings and a one to others, and drops those that can no longer match.
-   */
+  /** Appends a zero to some strings and a one to others, and drops those that cannot match. */
   private BigInteger[] step(BigInteger[] beforeZero, BigInteger[] beforeOne, BitSet useful) {
     BigInteger[] after = zeros();
     for (int state = useful.nextSetBit(0); state >= 0; state = useful.nextSetBit(state + 1)) {

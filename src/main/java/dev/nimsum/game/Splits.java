@@ -28,12 +28,10 @@ final class Splits {
     int likeSize = 2 * end + size.subtract(BigInteger.valueOf(2L * end)).mod(length).intValue();
     int[] first = among(end - 1, likeSize, target, table).toArray();
     int[] repeating = Arrays.stream(first).filter(part -> part >= end - period.length()).toArray();
+    int count = repeating.length;
     Stream<BigInteger> later =
-        LongStream.iterate(0, i -> repeating.length > 0, i -> i + 1)
-            .map(
-                i ->
-                    repeating[(int) (i % repeating.length)]
-                        + (i / repeating.length + 1) * period.length())
+        LongStream.iterate(0, i -> count > 0, i -> i + 1)
+            .map(i -> repeating[(int) (i % count)] + (i / count + 1) * period.length())
             .mapToObj(BigInteger::valueOf)
             .takeWhile(part -> part.compareTo(half) <= 0);
     return Stream.concat(Arrays.stream(first).mapToObj(BigInteger::valueOf), later);

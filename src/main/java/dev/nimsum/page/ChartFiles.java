@@ -12,9 +12,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.mozilla.javascript.Context;
 import org.mozilla.javascript.Scriptable;
 
-/**
- * Draws a page's charts without a browser: its own scripts run on a JavaScript engine in this JVM.
- */
+/** Draws a page's charts without a browser, by running its scripts in this JVM. */
 public final class ChartFiles {
   private ChartFiles() {}
 
@@ -22,12 +20,8 @@ public final class ChartFiles {
   public static Map<String, String> draw(Object data, String script) {
     Map<String, String> files = new LinkedHashMap<>();
     for (JsonNode chart : run(data, script)) {
-      String name =
-          StringUtils.strip(
-              StringUtils.left(chart.get("title").asText(), 100)
-                  .toLowerCase(Locale.ROOT)
-                  .replaceAll("[^a-z0-9]+", "-"),
-              "-");
+      String title = StringUtils.left(chart.get("title").asText(), 100).toLowerCase(Locale.ROOT);
+      String name = StringUtils.strip(title.replaceAll("[^a-z0-9]+", "-"), "-");
       // Two labels may differ only in what a name leaves out.
       String unique = files.containsKey(name + ".svg") ? name + "-" + files.size() : name;
       files.put(unique + ".svg", chart.get("svg").asText());

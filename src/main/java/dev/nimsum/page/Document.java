@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -37,9 +38,7 @@ public final class Document {
     return this;
   }
 
-  /**
-   * Adds the answer. On a page it is framed in the verdict's colour, together with {@code under}.
-   */
+  /** Adds the answer. A page frames it and {@code under} in the verdict's colour. */
   public Document answer(Enum<?> verdict, String headline, Document under) {
     return add(
         () -> printable(headline) + "\n" + under.toText(),
@@ -82,14 +81,10 @@ public final class Document {
     return add(() -> "\n", () -> "");
   }
 
-  /**
-   * Adds a list: in text a few lines that start with a label, and on a page all under a heading.
-   */
+  /** Adds a list. Text has its first lines, each labelled; a page has all, under a heading. */
   public Document items(String label, String heading, List<String> items) {
-    return add(
-        () -> labelled(label, items),
-        () ->
-            items.isEmpty() ? "" : (heading.isEmpty() ? "" : element("h2", heading)) + list(items));
+    String title = heading.isEmpty() ? "" : element("h2", heading);
+    return add(() -> labelled(label, items), () -> items.isEmpty() ? "" : title + list(items));
   }
 
   public Document item(String label, String item) {
@@ -122,10 +117,8 @@ public final class Document {
       html.append(element("p", "Next: " + card.nextStep)).append("</article>\n");
     }
     int more = cards.size() - MOST_CARDS;
-    return html
-        + (more > 0
-            ? element("p", more + " more are in the table below, and in results.json.")
-            : "");
+    String rest = more + " more are in the table below, and in results.json.";
+    return html + (more > 0 ? element("p", rest) : "");
   }
 
   public Document table(Table table) {
@@ -134,10 +127,8 @@ public final class Document {
 
   /** Marks where the browser draws. */
   public Document charts() {
-    return add(
-        () -> "",
-        () ->
-            "<noscript><p>The charts need JavaScript. The tables hold the same figures.</p></noscript>\n<div id=\"charts\"></div>\n");
+    String without = element("p", "The charts need JavaScript. The tables hold the same figures.");
+    return add(() -> "", () -> "<noscript>" + without + "</noscript>\n<div id=\"charts\"></div>\n");
   }
 
   public Document onPage(UnaryOperator<Document> part) {
@@ -162,26 +153,16 @@ public final class Document {
 
   /** Makes one file of it, with the charts' data, their script and its library inside. */
   public String toPage(String title, String heading, Object data, String script) {
-    Map<String, String> parts =
-        Map.of(
-            "title",
-            escapeHtml4(title),
-            "heading",
-            heading,
-            "style",
-            resource("report.css"),
-            "body",
-            toHtml(),
-            // As an escape, no "<" can end the script element.
-            "data",
-            Json.line(data).replace("<", "\\u003c"),
-            "library",
-            resource("echarts/echarts.min.js"),
-            "scripts",
-            resource("charts.js")
-                + resource("browser.js")
-                + resource("tables.js")
-                + resource("/dev/nimsum/" + script));
+    Map<String, String> parts = new HashMap<>();
+    parts.put("title", escapeHtml4(title));
+    parts.put("heading", heading);
+    parts.put("style", resource("report.css"));
+    parts.put("body", toHtml());
+    // As an escape, no "<" can end the script element.
+    parts.put("data", Json.line(data).replace("<", "\\u003c"));
+    parts.put("library", resource("echarts/echarts.min.js"));
+    String shared = resource("charts.js") + resource("browser.js") + resource("tables.js");
+    parts.put("scripts", shared + resource("/dev/nimsum/" + script));
     // In one pass, so that a label that looks like a placeholder stays as it is.
     return Pattern.compile("\\{\\{(\\w+)}}")
         .matcher(resource("report.html"))
@@ -189,13 +170,11 @@ public final class Document {
   }
 
   private static String labelled(String label, List<String> lines) {
-    return lines.stream()
-            .limit(MOST_LINES)
-            .map(line -> Figures.labelled(label, line))
-            .collect(joining())
-        + (lines.size() > MOST_LINES
-            ? Figures.labelled(label, "and " + (lines.size() - MOST_LINES) + " more")
-            : "");
+    List<String> shown = new ArrayList<>(lines.subList(0, Math.min(MOST_LINES, lines.size())));
+    if (lines.size() > MOST_LINES) {
+      shown.add("and " + (lines.size() - MOST_LINES) + " more");
+    }
+    return shown.stream().map(line -> Figures.labelled(label, line)).collect(joining());
   }
 
   private static String list(List<String> items) {

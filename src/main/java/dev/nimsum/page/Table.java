@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -68,15 +69,7 @@ public final class Table {
   }
 
   public String toText() {
-    int[] widths = new int[rows.get(0).size()];
-    Arrays.setAll(
-        widths,
-        i ->
-            rows.stream()
-                .mapToInt(row -> row.get(i).length())
-                .filter(width -> width <= WIDEST)
-                .max()
-                .orElse(0));
+    int[] widths = IntStream.range(0, rows.get(0).size()).map(this::widthOf).toArray();
     StringBuilder text = new StringBuilder();
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder();
@@ -87,6 +80,11 @@ public final class Table {
       text.append(line.toString().stripTrailing()).append('\n');
     }
     return text.toString();
+  }
+
+  private int widthOf(int column) {
+    IntStream widths = rows.stream().mapToInt(row -> row.get(column).length());
+    return widths.filter(width -> width <= WIDEST).max().orElse(0);
   }
 
   /** Leaves out the end tags that HTML allows to be, which halves a large fleet's page. */
@@ -121,11 +119,7 @@ public final class Table {
     if (more == null) {
       return tag + text;
     }
-    return tag
-        + "<button aria-expanded=\"false\">"
-        + text
-        + "</button><template>"
-        + more.toHtml()
-        + "</template>";
+    String button = "<button aria-expanded=\"false\">" + text + "</button>";
+    return tag + button + "<template>" + more.toHtml() + "</template>";
   }
 }

@@ -22,4 +22,8 @@ public interface Measure {
 
   /** Returns the least {@code to} for which from..to holds {@code work}, which must be positive. */
   BigInteger end(BigInteger from, BigInteger work);
+
+  default Range holding(BigInteger from, BigInteger work) {
+    return new Range(from, end(from, work));
+  }
 }

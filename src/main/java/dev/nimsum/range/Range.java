@@ -50,6 +50,11 @@ public record Range(BigInteger from, BigInteger to) implements Serializable {
     return to.subtract(from).add(ONE);
   }
 
+  /** Returns the least range that holds both. */
+  public Range including(Range other) {
+    return new Range(from.min(other.from), to.max(other.to));
+  }
+
   public boolean contains(Range other) {
     return from.compareTo(other.from) <= 0 && other.to.compareTo(to) <= 0;
   }

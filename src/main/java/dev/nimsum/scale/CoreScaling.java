@@ -64,15 +64,12 @@ public record CoreScaling(List<Point> points) {
             .including(fittedSlowness(cores, assumed ? 2 : Math.min(3, coreCounts())));
     double margin = assumed ? 1 : Math.exp(-LOSS_IN_A_DOUBLING * Math.log(ideal) / Math.log(2));
     // More cores can at best share the work perfectly, and fewer at worst.
-    return cores > measured()
-        ? new Interval(
-            estimate,
-            Math.min(estimate, Math.max(ideal, bounds.low() / margin)),
-            bounds.high() * margin)
-        : new Interval(
-            estimate,
-            Math.max(bounds.low(), Math.min(1, estimate)) * margin,
-            Math.max(bounds.high(), ideal));
+    if (cores > measured()) {
+      double low = Math.min(estimate, Math.max(ideal, bounds.low() / margin));
+      return new Interval(estimate, low, bounds.high() * margin);
+    }
+    double low = Math.max(bounds.low(), Math.min(1, estimate)) * margin;
+    return new Interval(estimate, low, Math.max(bounds.high(), ideal));
   }
 
   private boolean isBeyondReach(int cores) {
@@ -109,14 +106,10 @@ public record CoreScaling(List<Point> points) {
             .getInverse()
             .preMultiply(termsAt(cores, measured, terms));
     double cost = weights.dotProduct(costs);
-    double error =
-        Interval.quantile(TimeModel.CONFIDENCE, Math.max(3, freedom())) * weights.getNorm();
+    double error = quantile() * weights.getNorm();
     double highest = Math.max(cost, 1) + error;
-    return new Interval(
-            cost,
-            cost - error,
-            cores > measured ? Math.min(highest, highestCostOn(cores)) : highest)
-        .times(ideal);
+    double high = cores > measured ? Math.min(highest, highestCostOn(cores)) : highest;
+    return new Interval(cost, cost - error, high).times(ideal);
   }
 
   /**
@@ -126,16 +119,12 @@ public record CoreScaling(List<Point> points) {
   private double highestCostOn(int cores) {
     Point first = points.get(0);
     Point last = points.get(points.size() - 1);
-    double doubt =
-        Interval.quantile(TimeModel.CONFIDENCE, Math.max(3, freedom()))
-            * Math.hypot(errorOf(first), errorOf(last));
+    double doubt = quantile() * Math.hypot(errorOf(first), errorOf(last));
     double efficiency = last.rate() / last.concurrency() / (first.rate() / first.concurrency());
     double loss = Math.max(0, 1 - efficiency) + doubt;
     double measuredGrowth = Math.pow(last.concurrency(), 2) - Math.pow(first.concurrency(), 2);
-    return 1
-        + loss
-            * (Math.pow(cores, 2) - Math.pow(last.concurrency(), 2))
-            / Math.max(1, measuredGrowth);
+    double furtherGrowth = Math.pow(cores, 2) - Math.pow(last.concurrency(), 2);
+    return 1 + loss * furtherGrowth / Math.max(1, measuredGrowth);
   }
 
   /** The Universal Scalability Law makes the cost a polynomial of the cores, of degree two. */
@@ -152,6 +141,10 @@ public record CoreScaling(List<Point> points) {
             .sum();
     double spread = freedom() < 3 ? TimeModel.UNKNOWN_NOISE : Math.sqrt(squares / freedom());
     return Math.max(0.002, 1.25 * spread / Math.sqrt(point.samples().size()));
+  }
+
+  private double quantile() {
+    return Interval.quantile(TimeModel.CONFIDENCE, Math.max(3, freedom()));
   }
 
   private int freedom() {

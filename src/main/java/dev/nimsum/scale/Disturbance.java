@@ -1,8 +1,9 @@
 package dev.nimsum.scale;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.nimsum.count.ExecutorReport;
 import dev.nimsum.store.MayBeAbsent;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,10 +25,10 @@ public record Disturbance(double drift, @MayBeAbsent double wander, double cpuSh
   static final Disturbance NONE = new Disturbance(0, 0, 1);
 
   static @Nullable Disturbance of(List<Point> points, List<Trial> trials) {
-    Map<Setting, Point> measurable = new HashMap<>();
-    points.stream()
-        .filter(point -> !point.flags().contains(Caveat.TOO_SHORT))
-        .forEach(point -> measurable.put(point.setting(), point));
+    Map<Setting, Point> measurable =
+        points.stream()
+            .filter(Point::isLongEnough)
+            .collect(toMap(Point::setting, point -> point, (first, same) -> same));
     Map<Integer, DescriptiveStatistics> byRound = new TreeMap<>();
     double cpuSeconds = 0;
     double taskSeconds = 0;

@@ -1,11 +1,11 @@
 package dev.nimsum.scale;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.stats.Finding;
 import dev.nimsum.stats.Interval;
 import dev.nimsum.store.Verdict;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * Whether a sweep is slower than another by more than a limit. The figures are those of the point
@@ -15,10 +15,7 @@ import java.util.Locale;
  */
 public record Gate(Finding finding, double slowdown, double low, double high, String advice) {
 
-  /**
-   * One point that is shown to be slower fails it. It passes only if every point is shown not to
-   * be.
-   */
+  /** It fails if one point is shown to be slower, and passes if every point is shown not to be. */
   public static Gate of(Sweep first, Sweep other, double limit) {
     if (first.verdict() == Verdict.MISMATCH || other.verdict() == Verdict.MISMATCH) {
       return withoutFigures(Finding.MISMATCH, "a count was wrong");
@@ -51,12 +48,10 @@ public record Gate(Finding finding, double slowdown, double low, double high, St
   private static Gate at(Contrast point, double confidence, double limit) {
     Interval time = point.ratio(confidence);
     Finding finding = Finding.of(time, limit);
-    String advice =
-        "that is at "
-            + point.other().point().setting().describe()
-            + (finding == Finding.OPEN
-                ? "; noise and drift between the sweeps leave it open, and 'compare' cancels those"
-                : "");
+    String where = "that is at " + point.other().point().setting().describe();
+    String doubt =
+        "; noise and drift between the sweeps leave it open, and 'compare' cancels those";
+    String advice = finding == Finding.OPEN ? where + doubt : where;
     return new Gate(finding, time.estimate() - 1, time.low() - 1, time.high() - 1, advice);
   }
 
@@ -76,15 +71,11 @@ public record Gate(Finding finding, double slowdown, double low, double high, St
           case OPEN -> "OPEN";
           case MISMATCH -> "MISMATCH";
         };
+    String worst = "; at worst it takes %+.1f%% time (%+.1f%% to %+.1f%%)";
     String measured =
         high == Double.MAX_VALUE
             ? ""
-            : String.format(
-                Locale.ROOT,
-                "; at worst it takes %+.1f%% time (%+.1f%% to %+.1f%%)",
-                100 * slowdown,
-                100 * low,
-                100 * high);
+            : Figures.format(worst, 100 * slowdown, 100 * low, 100 * high);
     return verdict + measured + "; " + advice;
   }
 }

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.nimsum.stats.Interval;
 import dev.nimsum.store.MayBeAbsent;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import java.util.function.ToDoubleFunction;
+import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.stat.regression.SimpleRegression;
 import org.jspecify.annotations.Nullable;
 
@@ -37,25 +39,26 @@ public record Granularity(
         all.stream()
             .filter(point -> point.partitions() != null && point.partitions() >= point.cores())
             .toList();
-    SimpleRegression line = new SimpleRegression();
-    points.forEach(point -> line.addData(partitionsOf(point), point.medianSeconds()));
+
     if (points.size() < 2) {
       return null;
     }
     // The quickest point stands for cores that are wholly busy.
     Point best = Collections.min(points, comparingDouble(Point::medianSeconds));
-    int advised =
-        (int)
-            points.subList(points.indexOf(best), points.size()).stream()
-                .takeWhile(point -> point.medianSeconds() <= AFFORDABLE * best.medianSeconds())
-                .mapToDouble(Granularity::partitionsOf)
-                .max()
-                .orElseThrow();
-    if (!(line.getSlope() > 0)) {
+    int advised = 0;
+    for (Point point : points.subList(points.indexOf(best), points.size())) {
+      if (point.medianSeconds() > AFFORDABLE * best.medianSeconds()) {
+        break;
+      }
+      advised = partitionsOf(point);
+    }
+    double cost = costOfATask(points, Point::medianSeconds);
+    if (!(cost > 0)) {
       return new Granularity(0, 0, 0, false, null, advised);
     }
     double twice = 2 * best.medianSeconds();
-    double partitions = best.medianSeconds() / line.getSlope();
+    double busySeconds = best.medianSeconds() * best.cores();
+    double partitions = busySeconds / cost;
     boolean reached = false;
     for (int i = points.indexOf(best) + 1; i < points.size() && !reached; i++) {
       Point under = points.get(i - 1);
@@ -67,40 +70,31 @@ public record Granularity(
         partitions = partitionsOf(under) + share * (partitionsOf(over) - partitionsOf(under));
       }
     }
+    double work = best.work().doubleValue() / partitions;
     return new Granularity(
-        line.getSlope() * best.cores(),
-        best.medianSeconds() * best.cores() / partitions,
-        best.work().doubleValue() / partitions,
-        reached,
-        interval(points, line.getSlope() * best.cores()),
-        advised);
+        cost, busySeconds / partitions, work, reached, interval(points, cost), advised);
   }
 
   private static @Nullable Interval interval(List<Point> points, double estimate) {
-    DescriptiveStatistics costs = new DescriptiveStatistics();
     int rounds = points.stream().mapToInt(point -> point.samples().size()).min().orElse(0);
-    for (int round = 0; round < rounds; round++) {
-      SimpleRegression line = new SimpleRegression();
-      for (Point point : points) {
-        line.addData(partitionsOf(point), point.samples().get(round));
-      }
-      costs.addValue(line.getSlope() * points.get(0).cores());
-    }
     if (rounds < 2) {
       return null;
     }
-    // Two rounds in a row share the machine's state, and so count as one.
-    double error =
-        Interval.quantile(0.95, rounds - 1)
-            * costs.getStandardDeviation()
-            / Math.sqrt(rounds / 2.0);
+    double[] costs = new double[rounds];
+    Arrays.setAll(costs, round -> costOfATask(points, point -> point.samples().get(round)));
+    double mean = StatUtils.mean(costs);
+    double error = Interval.errorOverRounds(costs);
     return new Interval(
-        estimate,
-        Math.max(0, Math.min(estimate, costs.getMean()) - error),
-        Math.max(estimate, costs.getMean()) + error);
+        estimate, Math.max(0, Math.min(estimate, mean) - error), Math.max(estimate, mean) + error);
   }
 
-  private static double partitionsOf(Point point) {
+  private static double costOfATask(List<Point> points, ToDoubleFunction<Point> seconds) {
+    SimpleRegression line = new SimpleRegression();
+    points.forEach(point -> line.addData(partitionsOf(point), seconds.applyAsDouble(point)));
+    return line.getSlope() * points.get(0).cores();
+  }
+
+  private static int partitionsOf(Point point) {
     return requireNonNull(point.partitions());
   }
 }

@@ -14,9 +14,7 @@ final class Ladder {
   /** A rung whose repeats take less of the budget gets them at once, so that the noise is known. */
   private static final double CHEAP_SHARE = 0.05;
 
-  /**
-   * Until there is a forecast, the next rung is taken to need this many times the last one's time.
-   */
+  /** Without a forecast, the next rung is taken to need this many times the last one's time. */
   private static final double FIRST_GUESS = 2.5;
 
   /** A trial to run, and for a new rung what it is expected to take. */

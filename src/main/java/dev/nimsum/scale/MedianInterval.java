@@ -18,9 +18,7 @@ public record MedianInterval(double lowSeconds, double highSeconds, double confi
     return new MedianInterval(sorted[trimmed], sorted[sorted.length - 1 - trimmed], confidence);
   }
 
-  /**
-   * Trials that follow each other share the machine's state, so their range alone is too narrow.
-   */
+  /** Trials in a row share the machine's state, so their range alone is too narrow. */
   MedianInterval allowingFor(double wander) {
     return new MedianInterval(
         lowSeconds * Math.exp(-wander), highSeconds * Math.exp(wander), confidence);

@@ -98,7 +98,7 @@ public record Models(
       models = models.withAmdahl(Law.amdahl(rates)).withUsl(Law.usl(rates));
     }
     Point largest = points.isEmpty() ? null : points.get(points.size() - 1);
-    if (largest == null || largest.flags().contains(Caveat.TOO_SHORT)) {
+    if (largest == null || !largest.isLongEnough()) {
       return models;
     }
     models =
@@ -115,16 +115,12 @@ public record Models(
     Point largest = points.get(points.size() - 1);
     // In a weak sweep the point's own exponent is only one core's share.
     int measured = request.rangeOf(largest.setting()).to().bitLength() - 1;
+    CoreScaling scaling = CoreScaling.of(request.mode(), points);
     List<Forecast> usual = new ArrayList<>();
     for (int step : EXPONENT_STEPS) {
       for (int factor : CORE_FACTORS) {
-        usual.add(
-            forecast(
-                request,
-                CoreScaling.of(request.mode(), points),
-                measured + step,
-                largest.concurrency() * factor,
-                coldSeconds));
+        int cores = largest.concurrency() * factor;
+        usual.add(forecast(request, scaling, measured + step, cores, coldSeconds));
       }
     }
     return usual;
@@ -133,11 +129,10 @@ public record Models(
   private static TimeModel fitTime(List<Point> points, List<Trial> trials, Point largest) {
     List<TimeModel.Sample> samples = new ArrayList<>();
     for (Point point : points) {
-      if (point.cores() == largest.cores() && !point.flags().contains(Caveat.TOO_SHORT)) {
+      if (point.cores() == largest.cores() && point.isLongEnough()) {
+        double work = point.work().doubleValue();
         for (Trial trial : Point.samplesOf(point.setting(), trials)) {
-          samples.add(
-              new TimeModel.Sample(
-                  point.work().doubleValue(), trial.seconds(), trial.busySeconds()));
+          samples.add(new TimeModel.Sample(work, trial.seconds(), trial.busySeconds()));
         }
       }
     }
@@ -151,7 +146,7 @@ public record Models(
   private @Nullable Interval growthOf(List<Point> points) {
     SimpleRegression line = new SimpleRegression();
     for (Point point : points) {
-      if (!point.flags().contains(Caveat.TOO_SHORT)) {
+      if (point.isLongEnough()) {
 
         line.addData(point.exponent(), Math.log(point.busySeconds()));
       }
@@ -168,7 +163,7 @@ public record Models(
   private double wanderAmong(List<Point> points) {
     long repeated =
         points.stream()
-            .filter(point -> !point.flags().contains(Caveat.TOO_SHORT))
+            .filter(Point::isLongEnough)
             .filter(point -> !point.flags().contains(Caveat.FEW_SAMPLES))
             .count();
     double unseen = repeated < LEAST_POINTS ? TimeModel.UNKNOWN_NOISE : Disturbance.LEAST_WANDER;
@@ -230,9 +225,7 @@ public record Models(
         onTwiceAtBest < 0.75 * atWorst);
   }
 
-  /**
-   * The rate may come from one sweep and the loss from another, whose most cores are not the same.
-   */
+  /** The rate and the loss may come from two sweeps, whose most cores are not the same. */
   private Interval slownessOn(int cores, CoreScaling scaling) {
     int own = requireNonNull(time).cores();
     return cores == own

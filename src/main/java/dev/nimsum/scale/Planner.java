@@ -6,6 +6,7 @@ import dev.nimsum.store.Verdict;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Picks a sweep's points, where the user did not, and the order of its trials. */
@@ -36,14 +37,9 @@ final class Planner {
   }
 
   private static List<Integer> partitionsFor(SweepRequest request, int slots) {
+    IntPredicate isAllowed = count -> count == slots || count <= Setting.MAX_PARTITIONS;
     return request.partitions().isEmpty()
-        ? IntStream.iterate(
-                slots,
-                count -> count == slots || count <= Setting.MAX_PARTITIONS,
-                count -> 4 * count)
-            .limit(5)
-            .boxed()
-            .toList()
+        ? IntStream.iterate(slots, isAllowed, count -> 4 * count).limit(5).boxed().toList()
         : request.partitions();
   }
 

@@ -65,10 +65,7 @@ public record Point(
         .toList();
   }
 
-  /**
-   * Returns the trials that count for a point. One in which the driver stood still is a last
-   * resort.
-   */
+  /** Returns a point's trials. Those in which the driver stood still are a last resort. */
   static List<Trial> samplesOf(Setting setting, List<Trial> trials) {
     List<Trial> own = trials.stream().filter(trial -> trial.isSampleOf(setting)).toList();
     List<Trial> undisturbed =
@@ -129,10 +126,7 @@ public record Point(
     if (gains.length < 2) {
       return scaled;
     }
-    // Two rounds in a row share the machine's state, and so count as one.
-    double error =
-        Interval.quantile(0.95, gains.length - 1)
-            * Math.sqrt(StatUtils.variance(gains) / (gains.length / 2.0));
+    double error = Interval.errorOverRounds(gains);
     Interval bounds =
         Interval.exactly(gain).including(Interval.around(StatUtils.mean(gains), error));
     return scaled.withSpeedupInterval(bounds).withEfficiencyInterval(bounds.times(perCore));
@@ -146,16 +140,18 @@ public record Point(
     double moreWork = work.doubleValue() / base.work.doubleValue();
     return samplesOf(setting(), trials).stream()
         .filter(trial -> baseSeconds.containsKey(trial.repeat()))
-        .mapToDouble(
-            trial ->
-                Math.log(
-                    moreWork * requireNonNull(baseSeconds.get(trial.repeat())) / trial.seconds()))
+        .mapToDouble(trial -> requireNonNull(baseSeconds.get(trial.repeat())) / trial.seconds())
+        .map(gain -> Math.log(moreWork * gain))
         .toArray();
   }
 
   /** Returns the work done in a second. */
   public double rate() {
     return work.doubleValue() / medianSeconds;
+  }
+
+  boolean isLongEnough() {
+    return !flags.contains(Caveat.TOO_SHORT);
   }
 
   Setting setting() {

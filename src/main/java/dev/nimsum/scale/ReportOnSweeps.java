@@ -8,8 +8,8 @@ import dev.nimsum.base.UsageException;
 import dev.nimsum.command.Report;
 import dev.nimsum.command.ReportOptions;
 import dev.nimsum.scale.report.ForecastReport;
-import dev.nimsum.scale.report.SummaryCsv;
 import dev.nimsum.scale.report.SweepComparison;
+import dev.nimsum.scale.report.SweepCsv;
 import dev.nimsum.scale.report.SweepReport;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -48,12 +48,8 @@ final class ReportOnSweeps implements Report<Sweep> {
       text.append(SweepReport.text(first));
     }
     int exitCode = options.limit == null ? ExitCode.OK : gate(first, options.limit);
-    return new Outcome(
-        contrasts.stream().map(SweepComparison::answer).toList(),
-        text.toString(),
-        fields,
-        this::page,
-        exitCode);
+    List<String> answers = contrasts.stream().map(SweepComparison::answer).toList();
+    return new Outcome(answers, text.toString(), fields, this::page, exitCode);
   }
 
   /** Sweeps of different modes make one forecast between them. */
@@ -64,10 +60,10 @@ final class ReportOnSweeps implements Report<Sweep> {
   @Override
   public Map<String, String> export() {
     Map<String, String> files = new LinkedHashMap<>(SweepReport.charts(sweeps));
-    files.put("summary.csv", SummaryCsv.of(sweeps));
+    files.put("summary.csv", SweepCsv.ofPoints(sweeps));
     if (options.asksForForecast()) {
       files.put(
-          "forecast.csv", SummaryCsv.ofForecasts(requireNonNull(sweeps.get(labelForTheRate()))));
+          "forecast.csv", SweepCsv.ofForecasts(requireNonNull(sweeps.get(labelForTheRate()))));
     }
     return files;
   }
@@ -134,9 +130,7 @@ final class ReportOnSweeps implements Report<Sweep> {
         .skip(1)
         .forEach(other -> gates.put(other.getKey(), Gate.of(first, other.getValue(), share)));
     fields.put("gates", gates);
-    gates.forEach(
-        (label, gate) ->
-            text.append('\n').append(label).append(": ").append(gate.describe()).append('\n'));
+    gates.forEach((label, gate) -> text.append("\n%s: %s\n".formatted(label, gate.describe())));
     return Collections.max(gates.values(), comparing(Gate::finding)).finding().exitCode();
   }
 }

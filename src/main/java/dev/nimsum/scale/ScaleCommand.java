@@ -3,7 +3,9 @@ package dev.nimsum.scale;
 import static java.util.Objects.requireNonNull;
 
 import dev.nimsum.base.UsageException;
+import dev.nimsum.command.DryRun;
 import dev.nimsum.command.ForecastOptions;
+import dev.nimsum.command.ResultKind;
 import dev.nimsum.command.SparkCommand;
 import dev.nimsum.command.Submission;
 import dev.nimsum.command.parse.Converters;
@@ -11,7 +13,7 @@ import dev.nimsum.command.parse.NumberLists;
 import dev.nimsum.count.CountText;
 import dev.nimsum.count.CountingOptions;
 import dev.nimsum.count.ExponentOption;
-import dev.nimsum.scale.report.SamplesCsv;
+import dev.nimsum.scale.report.SweepCsv;
 import dev.nimsum.scale.report.SweepReport;
 import dev.nimsum.spark.SparkSettings;
 import dev.nimsum.store.Location;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -28,34 +31,35 @@ import picocli.CommandLine.Option;
 @CommandLine.Command(name = "scale", resourceBundle = "dev.nimsum.scale.help")
 public final class ScaleCommand extends SparkCommand {
   @Mixin CountingOptions counting;
-  @Mixin ForecastOptions forecast;
 
-  @Option(
-      names = "--mode",
-      paramLabel = "strong|weak|exponent|partitions",
-      order = 1,
-      required = true)
+  @Option(names = "--mode", paramLabel = "strong|weak|exponent|partitions", required = true)
   Mode mode;
+
+  @Option(names = "--output", paramLabel = "DIR")
+  @Nullable String output;
 
   @Mixin ExponentOption exponent;
 
-  @Option(names = "--budget", paramLabel = "TIME", order = 2)
+  @Option(names = "--budget", paramLabel = "TIME")
   @Nullable Duration budget;
 
-  @Option(names = "--cores", paramLabel = "N,N", order = 3)
+  @Option(names = "--cores", paramLabel = "N,N")
   @Nullable String cores;
 
-  @Option(names = "--exponents", paramLabel = "K..K", order = 4)
+  @Option(names = "--exponents", paramLabel = "K..K")
   @Nullable String exponents;
 
-  @Option(names = "--partitions", paramLabel = "P,P", order = 5)
+  @Option(names = "--partitions", paramLabel = "P,P")
   @Nullable String partitions;
 
-  @Option(names = "--repeats", paramLabel = "R", order = 6, converter = Repeats.class)
+  @Option(names = "--repeats", paramLabel = "R", converter = Repeats.class)
   int repeats = 6;
 
-  @Option(names = "--output", paramLabel = "DIR", order = 1)
-  @Nullable String output;
+  @Mixin ForecastOptions forecast;
+
+  public static ResultKind<Sweep> stores() {
+    return new ResultKind<>(Sweep::read, SweepReport::text, ReportOnSweeps::new);
+  }
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -68,16 +72,14 @@ public final class ScaleCommand extends SparkCommand {
         new ResultStore<>(
             folder,
             Sweep::read,
-            Map.of("samples.csv", SamplesCsv::of, ResultStore.PAGE, sweep -> page(sweep, folder)));
+            Map.of(
+                "samples.csv", SweepCsv::ofTrials, ResultStore.PAGE, sweep -> page(sweep, folder)));
 
     SweepJob job = new SweepJob(runId(), request(), settings, store, terminal());
 
-    return launch(
-        settings,
-        job,
-        store,
-        this::show,
-        () -> CountText.dryRun(List.of(job.estimate()), List.of(1), forecast.price));
+    Supplier<DryRun> plan =
+        () -> CountText.dryRun(List.of(job.estimate()), List.of(1), forecast.price);
+    return launch(settings, job, store, this::show, plan);
   }
 
   private SweepRequest request() {

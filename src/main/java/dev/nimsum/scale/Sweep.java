@@ -138,10 +138,7 @@ public record Sweep(
         models.withForecasts(forecasts.stream().map(forecast -> forecast.at(price)).toList()));
   }
 
-  /**
-   * Tells whether its forecasts are the ones that every sweep stores, and not some that were asked
-   * for.
-   */
+  /** Tells whether it has the forecasts that every sweep stores, and none that were asked for. */
   public boolean hasUsualForecasts() {
     return timesOf(models).equals(timesOf(Models.of(request, points, trials, coldSeconds)));
   }

@@ -23,6 +23,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,12 +73,9 @@ public final class SweepJob implements Job<Sweep> {
     if (!earlier.request().equals(request)) {
       throw store.refuse("holds another sweep, with other options");
     }
-    if (onDriver && !earlier.environment().isSetUpLike(environment)) {
-      throw store.refuse(
-          "holds another sweep, from "
-              + earlier.environment().platform()
-              + " "
-              + earlier.environment().settings());
+    Environment then = earlier.environment();
+    if (onDriver && !then.isSetUpLike(environment)) {
+      throw store.refuse("holds another sweep, from " + then.platform() + " " + then.settings());
     }
     int cores = earlier.plan().stream().mapToInt(Setting::cores).max().orElse(1);
     if (earlier.error() != null && cores > settings.coreLimit()) {
@@ -86,7 +84,7 @@ public final class SweepJob implements Job<Sweep> {
               .formatted(store, cores, settings.master(), settings.coreLimit()));
     }
     header = earlier.header().continuedBy(header);
-    environment = earlier.environment();
+    environment = then;
     coldSeconds = earlier.coldSeconds();
     plan = earlier.plan();
     trials.addAll(earlier.trials());
@@ -96,7 +94,7 @@ public final class SweepJob implements Job<Sweep> {
 
   @Override
   public Demand demand() {
-    return new Demand(request.cores().stream().reduce(1, Math::max), 0, true);
+    return new Demand(request.mostCores(), 0, true);
   }
 
   /** Estimates the trials that are left, on the cores that the settings tell of. */
@@ -104,33 +102,21 @@ public final class SweepJob implements Job<Sweep> {
     int cores = settings.coreLimit() > Setting.MAX_CORES ? Estimate.THREADS : settings.coreLimit();
     Estimate unit =
         Estimate.of(request.search(), List.of(Range.ofExponent(40)), request.strategy());
-    List<Setting> points =
-        plan.isEmpty()
-            ? Planner.plan(request, cores, unit.work().doubleValue() / unit.coreSeconds())
-            : plan;
+    double rate = unit.work().doubleValue() / unit.coreSeconds();
+    List<Setting> points = plan.isEmpty() ? Planner.plan(request, cores, rate) : plan;
     BigInteger work =
         Planner.remaining(points, request.repeats(), trials).stream()
             .map(slot -> request.workOf(slot.setting()))
             .reduce(BigInteger.ZERO, BigInteger::add);
     if (request.budgetSeconds() != null) {
-      work =
-          BigDecimal.valueOf(
-                  (double) request.budgetSeconds()
-                      * cores
-                      * unit.work().doubleValue()
-                      / unit.coreSeconds())
-              .toBigInteger();
+      work = BigDecimal.valueOf(rate * cores * request.budgetSeconds()).toBigInteger();
     }
-    return new Estimate(
-        unit.strategy(),
-        unit.kernel(),
-        work,
-        unit.coreSeconds() * work.doubleValue() / unit.work().doubleValue());
+    return new Estimate(unit.strategy(), unit.kernel(), work, work.doubleValue() / rate);
   }
 
   private void requireFeasible() {
 
-    int cores = request.cores().stream().reduce(1, Math::max);
+    int cores = request.mostCores();
     if (cores > settings.coreLimit()) {
       throw new UsageException(
           "%d cores are more than the %d that %s has%s"
@@ -164,19 +150,12 @@ public final class SweepJob implements Job<Sweep> {
     TrialRunner runner =
         new TrialRunner(header.runId(), request, environment, cluster, monitor, this::storeWith);
     if (request.budgetSeconds() != null) {
-      cluster.endWithin(
-          (double) request.budgetSeconds()
-              - cluster.startupSeconds()
-              - LAST_SECONDS
-              - trials.stream().mapToDouble(Trial::seconds).sum());
+      double spent = cluster.startupSeconds() + trials.stream().mapToDouble(Trial::seconds).sum();
+      cluster.endWithin(request.budgetSeconds() - spent - LAST_SECONDS);
     }
     if (plan.isEmpty()) {
-      cluster.requireCores(request.cores().stream().reduce(1, Math::max));
-      cluster.await(
-          "executors to stop arriving",
-          new Demand(0, 0, false),
-          cluster::pause,
-          cluster::hasSettled);
+      cluster.requireCores(request.mostCores());
+      cluster.await("executors to stop arriving", cluster::pause, cluster::hasSettled);
       warmedAt = cluster.watch().changes();
       plan = Planner.plan(request, usableCores(cluster), warmUp(cluster, runner));
     }
@@ -268,11 +247,8 @@ public final class SweepJob implements Job<Sweep> {
             .mapToDouble(Trial::seconds)
             .reduce(0, Math::max);
     // Only the slowest trial of each point keeps its tasks' times.
-    trials.replaceAll(
-        other ->
-            other.isSampleOf(trial.setting()) && other.seconds() < slowest
-                ? other.withTasks(List.of())
-                : other);
+    Predicate<Trial> isQuicker = one -> one.isSampleOf(trial.setting()) && one.seconds() < slowest;
+    trials.replaceAll(one -> isQuicker.test(one) ? one.withTasks(List.of()) : one);
     environment = environment.with(environment.applicationId(), runner.machines());
     if (trial.verdict() == Verdict.MISMATCH || store.isDue(clock, 0)) {
       store.saveSoFar(soFar());

@@ -52,6 +52,10 @@ public record SweepRequest(
     }
   }
 
+  int mostCores() {
+    return cores.stream().reduce(1, Math::max);
+  }
+
   Search search() {
     return new Search(Family.CLASSIC, strategy, kernel);
   }
@@ -71,6 +75,6 @@ public record SweepRequest(
   }
 
   Range rangeHolding(BigInteger work) {
-    return new Range(ONE, CountRequest.measureOf(strategy).end(ONE, work));
+    return CountRequest.measureOf(strategy).holding(ONE, work);
   }
 }

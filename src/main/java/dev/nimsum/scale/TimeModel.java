@@ -68,9 +68,7 @@ public record TimeModel(
         largest.work().doubleValue());
   }
 
-  /**
-   * Returns the time of one real run, on cores that take {@code slowness} times as long as these.
-   */
+  /** Returns the time of a real run, on cores that take {@code slowness} times as long as these. */
   Interval forecast(double work, Interval slowness) {
     double doublings = Math.max(0, Math.log(work / largestWork) / Math.log(2));
     double scatter =

@@ -1,5 +1,6 @@
 package dev.nimsum.scale;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.count.ExecutorReport;
 import dev.nimsum.count.Mismatch;
 import dev.nimsum.stats.Interval;
@@ -8,7 +9,6 @@ import dev.nimsum.store.Verdict;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -66,21 +66,19 @@ public record Trial(
     String repeats = (request.budgetSeconds() == null ? "" : "at most ") + request.repeats();
     String outcome =
         verdict == Verdict.VERIFIED
-            ? String.format(Locale.ROOT, "%.2f s", seconds)
+            ? Figures.format("%.2f s", seconds)
             : Objects.requireNonNullElse(error, "MISMATCH");
     String varied =
         setting.partitions() == null
             ? "cores = " + setting.cores()
             : "partitions = " + setting.partitions();
+    if (forecastSeconds != null) {
+      outcome +=
+          Figures.format(
+              " (forecast: %.2f to %.2f s)", forecastSeconds.low(), forecastSeconds.high());
+    }
     return "round %d of %s, k = %d, %s: %s"
-            .formatted(repeat, repeats, setting.exponent(), varied, outcome)
-        + (forecastSeconds == null
-            ? ""
-            : String.format(
-                Locale.ROOT,
-                " (forecast: %.2f to %.2f s)",
-                forecastSeconds.low(),
-                forecastSeconds.high()));
+        .formatted(repeat, repeats, setting.exponent(), varied, outcome);
   }
 
   /** Looks at the tasks' middles, since their ends are blurred by the way to the driver. */

@@ -37,6 +37,7 @@ final class TrialRunner implements Monitor {
   private final List<Trial.Span> spans = new ArrayList<>();
   private final Consumer<Trial> onMismatch;
   private int mostSlots;
+  private int changesBefore;
 
   /** {@code onMismatch} gets a trial that is not over yet, in case this driver is killed. */
   TrialRunner(
@@ -58,21 +59,13 @@ final class TrialRunner implements Monitor {
       throws InterruptedException {
     int partitions = requireNonNullElse(slot.setting().partitions(), slot.setting().cores());
     Fault drill = order == 1 && slot.repeat() > 0 ? request.drill() : null;
-    CountRequest count =
-        new CountRequest(
-            runId + ", trial " + order + "." + slot.repeat(),
-            range,
-            request.search(),
-            partitions,
-            0,
-            drill,
-            null);
-    int changesBefore = cluster.watch().changes();
+    String id = runId + ", trial " + order + "." + slot.repeat();
+    CountRequest count = new CountRequest(id, range, request.search(), partitions, 0, drill, null);
+    changesBefore = cluster.watch().changes();
     spans.clear();
     mostSlots = 0;
     Timer timer = cluster.clock().start();
-    Function<CountResult, Trial> trialOf =
-        result -> trial(order, slot, result, cluster.watch().changes() != changesBefore, forecast);
+    Function<CountResult, Trial> trialOf = result -> trial(order, slot, result, forecast);
     return trialOf.apply(
         new CountJob(count, cluster.settings(), this)
             .onPartition(result -> add(result, timer.seconds()))
@@ -81,11 +74,7 @@ final class TrialRunner implements Monitor {
   }
 
   private Trial trial(
-      int order,
-      Planner.Slot slot,
-      CountResult result,
-      boolean executorsChanged,
-      @Nullable Interval forecast) {
+      int order, Planner.Slot slot, CountResult result, @Nullable Interval forecast) {
     // A trial on few cores leaves the other executors idle on purpose.
     List<ExecutorReport> executors =
         result.details().executors().stream()
@@ -102,31 +91,27 @@ final class TrialRunner implements Monitor {
         result.timing().computeSeconds(),
         // Answers that the driver handles together seem to overlap, so the slots set a limit.
         Math.min(Trial.concurrencyOf(spans), mostSlots),
-        caveats(executors, executorsChanged, result.timing()),
+        caveats(executors, result.timing()),
         executors,
         result.details().mismatches(),
         slot.setting().partitions() == null ? List.copyOf(spans) : List.of(),
         forecast);
   }
 
-  private List<Caveat> caveats(
-      List<ExecutorReport> executors, boolean executorsChanged, Timing timing) {
+  private List<Caveat> caveats(List<ExecutorReport> executors, Timing timing) {
     List<Caveat> caveats = new ArrayList<>();
     if (timing.pausedSeconds() > 0) {
       caveats.add(Caveat.DRIVER_PAUSED);
     }
-    if (executorsChanged) {
+    if (cluster.watch().changes() != changesBefore) {
       caveats.add(Caveat.EXECUTORS_CHANGED);
     }
-    if (executors.stream()
-        .anyMatch(
-            e ->
-                e.failedAttempts() > 0
-                    || e.flags().contains(Problem.STUCK)
-                    || e.flags().contains(Problem.LOST))) {
+    List<Problem> flags = executors.stream().flatMap(one -> one.flags().stream()).toList();
+    boolean failed = executors.stream().anyMatch(one -> one.failedAttempts() > 0);
+    if (failed || flags.contains(Problem.STUCK) || flags.contains(Problem.LOST)) {
       caveats.add(Caveat.RETRIES);
     }
-    if (executors.stream().anyMatch(e -> e.flags().contains(Problem.FALLBACK))) {
+    if (flags.contains(Problem.FALLBACK)) {
       caveats.add(Caveat.FALLBACK);
     }
     if (machines.stream().anyMatch(earlier::isNewKind)) {

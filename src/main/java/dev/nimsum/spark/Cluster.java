@@ -125,7 +125,8 @@ public final class Cluster {
     }
   }
 
-  private boolean await(String what, WhileWaiting meanwhile, BooleanSupplier condition)
+  /** The same for executors that will come without being asked for. */
+  public boolean await(String what, WhileWaiting meanwhile, BooleanSupplier condition)
       throws UnfinishedException, InterruptedException {
     Timer timer = clock().start();
     try {

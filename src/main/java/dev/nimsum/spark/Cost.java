@@ -23,12 +23,8 @@ public record Cost(
 
   /** Returns the part of one of so many pieces that were done together. */
   public Cost sharedAmong(int pieces) {
+    long bytes = allocatedBytes / pieces;
     return new Cost(
-        seconds / pieces,
-        cpuSeconds / pieces,
-        gcMillisBefore,
-        gcMillisAfter,
-        allocatedBytes / pieces,
-        cpus);
+        seconds / pieces, cpuSeconds / pieces, gcMillisBefore, gcMillisAfter, bytes, cpus);
   }
 }

@@ -15,14 +15,10 @@ public record Demand(int cores, int hosts, boolean all) {
   static final String LEAST = PREFIX + "minExecutors";
   private static final String INSTANCES = "spark.executor.instances";
 
-  /**
-   * Adapts settings that have dynamic allocation on. Their maximum is a limit, and never a wish.
-   */
+  /** Adapts settings with dynamic allocation. Their maximum is a limit, and never a wish. */
   void applyTo(SparkConf conf, Master master) {
-    int slotsEach =
-        Math.max(
-            1,
-            (int) (conf.getInt("spark.executor.cores", 1) / conf.getDouble("spark.task.cpus", 1)));
+    double fit = conf.getInt("spark.executor.cores", 1) / conf.getDouble("spark.task.cpus", 1);
+    int slotsEach = Math.max(1, (int) fit);
     int needed =
         Math.max(Math.max(hosts, (cores + slotsEach - 1) / slotsEach), conf.getInt(LEAST, 0));
     int most = conf.getInt(MOST, Integer.MAX_VALUE);
@@ -34,10 +30,8 @@ public record Demand(int cores, int hosts, boolean all) {
       // A standalone master has only the workers that are there, so this starts no machine.
       conf.set(LEAST, String.valueOf(most));
     } else {
-      int initial =
-          Math.max(
-              conf.getInt(PREFIX + "initialExecutors", 0),
-              conf.getInt(INSTANCES, hosts > 0 ? 1 : 2));
+      int instances = conf.getInt(INSTANCES, hosts > 0 ? 1 : 2);
+      int initial = Math.max(conf.getInt(PREFIX + "initialExecutors", 0), instances);
       String fixed = String.valueOf(Math.min(most, Math.max(needed, initial)));
       if (master.isStandalone() || master.isYarn() || master.isKubernetes()) {
         conf.set(PREFIX + "enabled", "false").set(INSTANCES, fixed);
@@ -48,9 +42,7 @@ public record Demand(int cores, int hosts, boolean all) {
     }
   }
 
-  /**
-   * Asks a context whose settings are fixed, with tasks that hold a core until they are cancelled.
-   */
+  /** Asks a running context to grow, with tasks that hold a core until they are cancelled. */
   void queuePlaceholders(Dispatcher dispatcher, SparkSettings settings) {
     Task<Boolean> hold =
         context -> {

@@ -279,12 +279,11 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   private void cancelAnsweredJobs() {
-    tasksByJob.forEach(
-        (job, tasks) -> {
-          if (tasks.stream().noneMatch(open::contains)) {
-            spark.cancel(job);
-          }
-        });
+    for (Map.Entry<String, List<PendingTask>> job : tasksByJob.entrySet()) {
+      if (job.getValue().stream().noneMatch(open::contains)) {
+        spark.cancel(job.getKey());
+      }
+    }
   }
 
   /** Returns the number of tasks that are queued or running. */

@@ -35,14 +35,10 @@ public record Environment(
     for (String name : StringUtils.split(RECORDED)) {
       recorded.compute("spark." + name, (key, none) -> settings.get(key));
     }
+    String spark = SparkSettings.sparkVersion();
+    String master = settings.master().toString();
     return new Environment(
-        SparkSettings.sparkVersion(),
-        Machine.THIS_JVM,
-        settings.master().toString(),
-        settings.clusterName(),
-        null,
-        recorded,
-        List.of());
+        spark, Machine.THIS_JVM, master, settings.clusterName(), null, recorded, List.of());
   }
 
   public Environment with(@Nullable String application, Collection<Machine> more) {

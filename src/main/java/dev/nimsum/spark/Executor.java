@@ -10,9 +10,7 @@ import java.io.Serializable;
  * @param slots the tasks it can run at once; 0 if it has not registered
  */
 public record Executor(String id, String host, String address, int slots) implements Serializable {
-  /**
-   * Spark passes SPARK_EXECUTOR_ATTRIBUTE_ variables on to the driver. The pod template sets it.
-   */
+  /** The pod template sets it. Spark passes SPARK_EXECUTOR_ATTRIBUTE_ variables to the driver. */
   public static final String NODE_ATTRIBUTE = "NODE_NAME";
 
   /** The host of an executor that died before anyone said where it was. */

@@ -103,10 +103,8 @@ public final class ExecutorWatch {
 
     Executor executor = live.remove(id);
     Matcher named = YARN_HOST.matcher(reason);
-    Executor launch =
-        requireNonNullElse(
-            launching.remove(id),
-            new Executor(id, named.find() ? named.group(1) : Executor.UNKNOWN_HOST, 0));
+    String host = named.find() ? named.group(1) : Executor.UNKNOWN_HOST;
+    Executor launch = requireNonNullElse(launching.remove(id), new Executor(id, host, 0));
     Executor known = requireNonNullElse(executor, launch);
     LossReason why = new LossReason(reason, known);
     Incident.Type type = why.type();
@@ -118,11 +116,8 @@ public final class ExecutorWatch {
       changes++;
       report(new Incident(executor, type, why.describe()));
     } else if (type != Incident.Type.LET_GO) {
-      report(
-          new Incident(
-              launch,
-              type == Incident.Type.LOST ? Incident.Type.NEVER_REGISTERED : type,
-              why.describe()));
+      Incident.Type early = type == Incident.Type.LOST ? Incident.Type.NEVER_REGISTERED : type;
+      report(new Incident(launch, early, why.describe()));
     }
     letGo.set(number(id), type != Incident.Type.LOST);
   }

@@ -4,9 +4,7 @@ import java.util.List;
 import org.apache.spark.Partition;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/**
- * Makes a job fail as it is submitted, for a given reason. It needs no executor, and blames none.
- */
+/** Makes a job fail for a given reason as it is submitted, so that no executor is blamed. */
 final class FailingRdd extends PlacedRdd<String> {
   private final String reason;
 

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.nimsum.base.Daemons;
 import dev.nimsum.base.UsageException;
-import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,18 +44,17 @@ public record Master(String url) {
 
   /** Tells whether any of a standalone cluster's masters takes a connection. */
   boolean listens() {
-    return standaloneUrls().stream()
-        .anyMatch(
-            url ->
-                Daemons.askWithin(
-                        "master-port", Duration.ofSeconds(3), () -> connects(URI.create(url)))
-                    .isPresent());
+    return standaloneUrls().stream().map(URI::create).anyMatch(Master::connects);
   }
 
-  private static boolean connects(URI master) throws IOException {
-    try (Socket socket = new Socket(master.getHost(), master.getPort())) {
-      return socket.isConnected();
-    }
+  private static boolean connects(URI master) {
+    Callable<Boolean> attempt =
+        () -> {
+          try (Socket socket = new Socket(master.getHost(), master.getPort())) {
+            return socket.isConnected();
+          }
+        };
+    return Daemons.askWithin("master-port", Duration.ofSeconds(3), attempt).isPresent();
   }
 
   /** Returns a URL for each of a standalone cluster's masters. */

@@ -50,13 +50,8 @@ public final class Meter implements Runnable {
   }
 
   public Cost read() {
-    return new Cost(
-        seconds(),
-        cpuSeconds(),
-        gcBefore,
-        gcMillis(),
-        allocatedBytes() - allocatedBefore,
-        processors.seen());
+    long allocated = allocatedBytes() - allocatedBefore;
+    return new Cost(seconds(), cpuSeconds(), gcBefore, gcMillis(), allocated, processors.seen());
   }
 
   private static long cpuNanos() {

@@ -4,9 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.reflect.MethodUtils;
 
-/**
- * Calls into Scala code whose signatures differ between Spark 3.5 and 4, or Scala 2.12 and 2.13.
- */
+/** Calls Scala code whose signatures differ between Spark 3.5 and 4, or Scala 2.12 and 2.13. */
 public final class Scala {
   private Scala() {}
 

@@ -27,9 +27,7 @@ public final class SetupInternals {
     return List.of((String[]) call(Utils$.MODULE$, "getConfiguredLocalDirs", conf));
   }
 
-  /**
-   * Returns Hadoop's settings as a context would have them, with what Spark takes from variables.
-   */
+  /** Returns Hadoop's settings as a context would have them, with those from the environment. */
   static Configuration hadoopSettings(SparkConf conf) {
     return (Configuration) call(SparkHadoopUtil$.MODULE$, "newConfiguration", conf);
   }

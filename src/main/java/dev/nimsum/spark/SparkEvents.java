@@ -56,11 +56,8 @@ final class SparkEvents extends SparkListener {
     for (ExecutorSummary known : SparkInternals.executorsOf(spark)) {
       // The driver is listed too, with cores only in local mode.
       if (known.totalCores() > 0) {
-        add(
-            known.id(),
-            StringUtils.substringBeforeLast(known.hostPort(), ":"),
-            known.totalCores(),
-            known.attributes());
+        String address = StringUtils.substringBeforeLast(known.hostPort(), ":");
+        add(known.id(), address, known.totalCores(), known.attributes());
       }
     }
   }
@@ -119,13 +116,9 @@ final class SparkEvents extends SparkListener {
     TaskInfo task = event.taskInfo();
     String job = jobByStage.get(event.stageId());
     if (job != null) {
-      attempts.started(
-          task.taskId(),
-          job,
-          task.index(),
-          executors
-              .find(task.executorId())
-              .orElse(new Executor(task.executorId(), task.host(), 0)));
+      Executor unknown = new Executor(task.executorId(), task.host(), 0);
+      Executor executor = executors.find(task.executorId()).orElse(unknown);
+      attempts.started(task.taskId(), job, task.index(), executor);
     }
   }
 
@@ -135,12 +128,9 @@ final class SparkEvents extends SparkListener {
     if (event.reason() instanceof TaskKilled) {
       attempts.cancelled(attempt);
     } else if (event.reason() instanceof TaskFailedReason failure) {
+      boolean lost = failure instanceof ExecutorLostFailure;
       attempts.failed(
-          attempt,
-          failure instanceof ExecutorLostFailure
-              ? Incident.Type.TASK_LOST
-              : Incident.Type.TASK_FAILED,
-          reasonOf(failure));
+          attempt, lost ? Incident.Type.TASK_LOST : Incident.Type.TASK_FAILED, reasonOf(failure));
     } else {
       attempts.succeeded(attempt);
     }

@@ -116,9 +116,7 @@ public final class SparkSettings {
     }
   }
 
-  /**
-   * Reads a properties file as Spark does, with the values trimmed, but minds a byte order mark.
-   */
+  /** Reads a properties file as Spark does, trimming the values, but minds a byte order mark. */
   public static Map<String, String> readProperties(URI file) throws IOException {
     String text;
     try (InputStream in = file.toURL().openStream()) {
@@ -160,30 +158,21 @@ public final class SparkSettings {
     return !master().isLocal() && isOn("spark.dynamicAllocation.enabled");
   }
 
-  /**
-   * Returns how long tasks must wait to bring more executors than the run is sure to have, if they
-   * can.
-   */
+  /** Returns how long tasks must wait to bring further executors, if they can bring any. */
   public Optional<Duration> growsAfter() {
+    String key = "spark.dynamicAllocation.schedulerBacklogTimeout";
     return isElastic() && number(Demand.LEAST, 0) < mostExecutors()
-        ? Optional.of(
-            Duration.ofSeconds(
-                conf.getTimeAsSeconds("spark.dynamicAllocation.schedulerBacklogTimeout", "1s")))
+        ? Optional.of(Duration.ofSeconds(conf.getTimeAsSeconds(key, "1s")))
         : Optional.empty();
   }
 
   /** Returns the most tasks that can run at once, as far as the settings tell. */
   public int slotLimit() {
-    int cores =
-        master().isLocal()
-            ? master().localThreads()
-            : (int) number("spark.cores.max", Integer.MAX_VALUE);
-    return slotsOf(cores);
+    int most = (int) number("spark.cores.max", Integer.MAX_VALUE);
+    return slotsOf(master().isLocal() ? master().localThreads() : most);
   }
 
-  /**
-   * Returns the tasks that an executor with so many cores runs at once. GPUs can limit them too.
-   */
+  /** Returns the tasks that an executor with so many cores runs at once. GPUs may limit them. */
   int slotsOfExecutor(int cores) {
     int slots = slotsOf(cores);
     for (Tuple2<String, String> need : conf.getAllWithPrefix("spark.task.resource.")) {
@@ -242,9 +231,7 @@ public final class SparkSettings {
             .formatted(get("spark.task.cpus"));
   }
 
-  /**
-   * Names the application, unless the user has: spark-submit falls back on the jar or the class.
-   */
+  /** Names the application, unless the user has. Spark's default is the jar or the class. */
   public SparkSettings named(String name) {
     boolean unnamed = conf.get("spark.app.name", "").matches("|.*\\.jar|dev\\.nimsum\\..*");
     return unnamed ? new SparkSettings(toConf().setAppName(name), hadoop) : this;

@@ -87,13 +87,9 @@ final class Watchdog {
     Executor executor = attempt.executor();
     String late = "a task had not returned after " + (long) attempt.age().seconds() + " s";
     boolean silent = spark.attempts().isSilent(executor, heartbeat.plusSeconds(4));
-    spark
-        .executors()
-        .report(
-            silent
-                ? new Incident(
-                    executor, Incident.Type.SILENT, "its heartbeats stopped, and " + late)
-                : new Incident(executor, Incident.Type.STUCK, late));
+    Incident.Type type = silent ? Incident.Type.SILENT : Incident.Type.STUCK;
+    String reason = silent ? "its heartbeats stopped, and " + late : late;
+    spark.executors().report(new Incident(executor, type, reason));
     spark.executors().avoid(executor.id());
   }
 
@@ -112,11 +108,9 @@ final class Watchdog {
       cluster.suggest(Monitor.Remedy.READ_SPARKS_LOG);
       Set<String> hosts = new TreeSet<>(stuck.isEmpty() ? executors.hosts() : Set.of());
       stuck.forEach(attempt -> hosts.add(attempt.executor().host()));
+      String where = StringUtils.abbreviate(String.join(", ", hosts), 400);
       throw new UnfinishedException(
-          "no task has got anywhere for %d s, on %s"
-              .formatted(
-                  (long) sinceProgress.seconds(),
-                  StringUtils.abbreviate(String.join(", ", hosts), 400)));
+          "no task has got anywhere for " + (long) sinceProgress.seconds() + " s, on " + where);
     }
   }
 }

@@ -1,9 +1,9 @@
 package dev.nimsum.spark;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.net.NetUtils;
@@ -21,23 +21,15 @@ public final class Yarn {
     conf = new YarnConfiguration(hadoop);
   }
 
-  /**
-   * Names the cluster by its resource managers. Its own id is often a default, such as
-   * "yarn-cluster".
-   */
+  /** Names the cluster by its resource managers, since its own id is often left at a default. */
   String name() {
-    List<String> addresses = new ArrayList<>();
-    if (HAUtil.isHAEnabled(conf)) {
-      for (String id : HAUtil.getRMHAIds(conf)) {
-        addresses.add(addressOf("." + id));
-      }
-    } else {
-      addresses.add(addressOf(""));
-    }
-    Collections.sort(addresses);
+    Stream<String> suffixes =
+        HAUtil.isHAEnabled(conf)
+            ? HAUtil.getRMHAIds(conf).stream().map(id -> "." + id)
+            : Stream.of("");
+    String addresses = suffixes.map(this::addressOf).sorted().collect(joining(","));
     // By default the resource manager is "this machine", which every cluster's is.
-    return "yarn://"
-        + String.join(",", addresses).replace("0.0.0.0:", NetUtils.getLocalHostname() + ":");
+    return "yarn://" + addresses.replace("0.0.0.0:", NetUtils.getLocalHostname() + ":");
   }
 
   private String addressOf(String suffix) {

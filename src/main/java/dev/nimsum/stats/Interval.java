@@ -19,10 +19,8 @@ public record Interval(double estimate, double low, double high) {
 
   /** Has bounds that lie so far from the estimate's logarithm. */
   public static Interval around(double logarithm, double error) {
-    return new Interval(
-        Math.exp(logarithm),
-        Math.exp(logarithm - error),
-        Math.min(Double.MAX_VALUE, Math.exp(logarithm + error)));
+    double high = Math.min(Double.MAX_VALUE, Math.exp(logarithm + error));
+    return new Interval(Math.exp(logarithm), Math.exp(logarithm - error), high);
   }
 
   /**
@@ -67,6 +65,15 @@ public record Interval(double estimate, double low, double high) {
   public static double quantile(double confidence, double freedom) {
     return new TDistribution(null, Math.min(1e6, freedom))
         .inverseCumulativeProbability((1 + confidence) / 2);
+  }
+
+  /**
+   * Returns the 95% error of a mean over rounds. Two in a row share the machine's state, and count
+   * as one.
+   */
+  public static double errorOverRounds(double[] values) {
+    return quantile(0.95, values.length - 1)
+        * Math.sqrt(StatUtils.variance(values) / (values.length / 2.0));
   }
 
   public boolean holds(double value) {

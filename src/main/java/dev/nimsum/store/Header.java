@@ -22,13 +22,8 @@ public record Header(
   private static final String FIRST_VERSION = "1.0.0";
 
   public static Header now(String kind, String runId) {
-    return new Header(
-        Json.SCHEMA,
-        kind,
-        Build.VERSION,
-        Build.COMMIT,
-        runId,
-        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+    String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    return new Header(Json.SCHEMA, kind, Build.VERSION, Build.COMMIT, runId, now);
   }
 
   /** Returns the header of a later run that continues this one. */

@@ -130,9 +130,7 @@ public final class Ledger {
     unsaved = true;
   }
 
-  /**
-   * Returns the write that saves what is verified now. Such writes must take turns, on any thread.
-   */
+  /** Returns the write that saves what is verified now. Such writes must take turns. */
   public FailableRunnable<IOException> snapshot() {
     if (!unsaved) {
       return () -> {};

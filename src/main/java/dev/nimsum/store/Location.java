@@ -150,9 +150,7 @@ public final class Location {
         });
   }
 
-  /**
-   * Returns the type of the mount that this is on or would be on, such as ext4; or else nothing.
-   */
+  /** Returns the type of the mount that this is or would be on, such as ext4, if it is local. */
   public String mountType() throws IOException {
     Optional<java.nio.file.Path> local = localPath();
     if (local.isEmpty()) {

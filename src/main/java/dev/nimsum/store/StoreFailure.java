@@ -49,10 +49,9 @@ public final class StoreFailure extends IOException {
     Throwable root = ExceptionUtils.getRootCause(error);
     String message =
         root instanceof FileSystemException file ? file.getReason() : root.getMessage();
+    String fallback = root instanceof AccessDeniedException ? "Permission denied" : root.toString();
     String reason =
-        Objects.requireNonNullElse(
-                message,
-                root instanceof AccessDeniedException ? "Permission denied" : root.toString())
+        Objects.requireNonNullElse(message, fallback)
             .replaceFirst("(?s)\n.*", "")
             .replaceFirst("\\S*" + Replacement.TEMPORARY + " ?", "");
     boolean full = reason.matches("(?i).*(no space|quota).*");

@@ -61,9 +61,7 @@ public record StoredResult(Location file) {
     return outweigh(text.isEmpty() ? Optional.empty() : Optional.of(Json.parse(text.get())), runId);
   }
 
-  /**
-   * Returns a kept mismatch in the place of a result: that of this run, or else of the result's.
-   */
+  /** Lets a kept mismatch outweigh a result: that of this run, or else of the result's own. */
   Optional<JsonNode> outweigh(Optional<JsonNode> stored, @Nullable String runId)
       throws IOException {
     if (runId != null && !stored.map(StoredResult::runOf).equals(Optional.of(runId))) {

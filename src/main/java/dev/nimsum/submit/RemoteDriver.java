@@ -50,11 +50,8 @@ final class RemoteDriver {
       sinceAnswer = Timer.start();
     } else if (sinceAnswer.isPast(LONGEST_OUTAGE)) {
       throw new IOException(
-          "Kubernetes has not answered for "
-              + LONGEST_OUTAGE.toMinutes()
-              + " minutes; the pod "
-              + spark.options().pod()
-              + " may still be running");
+          "Kubernetes has not answered for %d minutes; the pod %s may still be running"
+              .formatted(LONGEST_OUTAGE.toMinutes(), spark.options().pod()));
     }
     return status.succeeded() && !POD_LIVES.matcher(status.text()).find();
   }
@@ -71,9 +68,7 @@ final class RemoteDriver {
         : "the driver may still be queued or running: end it in the cluster manager";
   }
 
-  /**
-   * The other managers' tools return once the driver has ended. Kubernetes only takes the order.
-   */
+  /** Kubernetes only takes the order, where other managers wait until the driver has ended. */
   private boolean podGoes() throws IOException, InterruptedException {
     for (Timer timer = Timer.start(); !timer.isPast(LONGEST_WITHDRAWAL); ) {
       Tool.Said status = Tool.run(spark.aboutPod("--status"), () -> false);

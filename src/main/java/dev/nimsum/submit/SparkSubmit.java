@@ -1,5 +1,7 @@
 package dev.nimsum.submit;
 
+import static org.apache.commons.collections4.ListUtils.union;
+
 import dev.nimsum.base.Processes;
 import dev.nimsum.spark.NamelessUser;
 import dev.nimsum.spark.SetupInternals;
@@ -13,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -38,17 +39,14 @@ public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
   public static Map<String, String> survey(Path program, Path jar, @Nullable String master)
       throws IOException, InterruptedException {
     List<String> words =
-        new ArrayList<>(
-            List.of(program.toString(), "--deploy-mode", "client", "--class", HELPER_CLASS));
+        new ArrayList<>(List.of("--deploy-mode", "client", "--class", HELPER_CLASS));
     words.addAll(master == null ? List.of() : List.of("--master", master));
     String said = "";
     // The site's driver options, such as an agent, may work only on the cluster.
     for (List<String> options :
         List.of(List.<String>of(), List.of("--driver-java-options", SURVEY_OPTION))) {
       List<String> all =
-          Stream.of(words, options, List.of(jar.toString(), "settings"))
-              .flatMap(List::stream)
-              .toList();
+          wordsOf(program, union(words, options), jar.toString(), List.of("settings"));
       Tool.Said survey = Tool.run(prepare(all, true, QUICK_START), () -> false);
       said = survey.text();
       if (survey.answer().isPresent()) {
@@ -68,13 +66,12 @@ public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
     // The defaults alone, since the survey has had to choose its own deploy mode.
     Map<String, String> settings = SetupInternals.submitDefaults();
     String deployMode = settings.get("spark.submit.deployMode");
-    System.getProperties().stringPropertyNames().stream()
-        .filter(
-            key ->
-                key.startsWith("spark.")
-                    && !key.matches(DERIVED)
-                    && !System.getProperty(key).equals(SURVEY_OPTION))
-        .forEach(key -> settings.put(key, System.getProperty(key)));
+    for (String key : System.getProperties().stringPropertyNames()) {
+      String value = System.getProperty(key);
+      if (key.startsWith("spark.") && !key.matches(DERIVED) && !value.equals(SURVEY_OPTION)) {
+        settings.put(key, value);
+      }
+    }
     settings.compute("spark.submit.deployMode", (key, any) -> deployMode);
     return Json.write(new Survey(Json.SCHEMA, settings));
   }
@@ -108,8 +105,7 @@ public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
    */
   public int preflight(List<String> command, boolean dryRun)
       throws IOException, InterruptedException {
-    List<String> words =
-        Stream.concat(Stream.of("preflight", options.master().url()), command.stream()).toList();
+    List<String> words = union(List.of("preflight", options.master().url()), command);
     return tool(HELPER_CLASS, words, dryRun ? "" : QUICK_START).inheritIO().start().waitFor();
   }
 
@@ -137,25 +133,25 @@ public record SparkSubmit(Path program, Path jar, SubmitOptions options) {
   }
 
   private ProcessBuilder tool(String mainClass, List<String> arguments, String jvmOption) {
-    List<String> withClass = new ArrayList<>(options.forThisMachine(jvmOption));
-    withClass.addAll(List.of("--class", mainClass));
+    List<String> withClass =
+        union(options.forThisMachine(jvmOption), List.of("--class", mainClass));
     return process(withClass, jar.toString(), arguments);
   }
 
   /** Prepares spark-submit's --status or --kill for the driver's pod. */
   ProcessBuilder aboutPod(String action) {
     return prepare(
-        Stream.concat(Stream.of(program.toString()), options.aboutPod(action).stream()).toList(),
-        false,
-        QUICK_START);
+        union(List.of(program.toString()), options.aboutPod(action)), false, QUICK_START);
   }
 
   private ProcessBuilder process(List<String> sparkOptions, String application, List<String> args) {
-    List<String> words =
-        Stream.of(List.of(program.toString()), sparkOptions, List.of(application), args)
-            .flatMap(List::stream)
-            .toList();
+    List<String> words = wordsOf(program, sparkOptions, application, args);
     return prepare(words, options.master().isOnThisMachine(), "");
+  }
+
+  private static List<String> wordsOf(
+      Path program, List<String> options, String jar, List<String> args) {
+    return union(union(List.of(program.toString()), options), union(List.of(jar), args));
   }
 
   private static ProcessBuilder prepare(

@@ -21,7 +21,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -85,10 +84,8 @@ public final class SubmitOptions {
         known.propertiesFile == null
             ? Map.of()
             : SparkSettings.readProperties(known.propertiesFile.toUri());
-    settings.putAll(
-        site.settings(
-            ObjectUtils.firstNonNull(
-                known.master, known.conf.get("spark.master"), file.get("spark.master"))));
+    String inSettings = known.conf.getOrDefault("spark.master", file.get("spark.master"));
+    settings.putAll(site.settings(known.master != null ? known.master : inSettings));
     if (known.propertiesFile != null) {
       settings.putAll(file);
       // Given the user's own file, Spark would drop the site's, and misread a byte order mark.
@@ -141,16 +138,12 @@ public final class SubmitOptions {
     set("spark.yarn.submit.waitAppCompletion", "true");
     if (master().isKubernetes()) {
       set("spark.kubernetes.submission.waitAppCompletion", "false");
-      set(
-          POD,
-          settings.getOrDefault(
-              POD, "nimsum-" + UUID.randomUUID().toString().substring(0, 13) + "-driver"));
+      String pod = "nimsum-" + UUID.randomUUID().toString().substring(0, 13) + "-driver";
+      set(POD, settings.getOrDefault(POD, pod));
     }
   }
 
-  /**
-   * Asks YARN or Kubernetes for executors on these hosts, as far as the user's settings leave room.
-   */
+  /** Asks YARN or Kubernetes for executors on these hosts, where the user's settings allow it. */
   public void wantHosts(List<String> hosts) throws IOException {
     if (hosts.size() > 2
         && (master().isYarn() || master().isKubernetes())

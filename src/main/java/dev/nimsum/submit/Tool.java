@@ -2,7 +2,6 @@ package dev.nimsum.submit;
 
 import static java.lang.ProcessBuilder.Redirect.INHERIT;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.nimsum.base.Daemons;
 import dev.nimsum.base.Processes;
@@ -11,9 +10,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
+import org.apache.commons.io.IOUtils;
 
 /** A short-lived child of spark-submit on this machine. It is never waited for without a limit. */
 public final class Tool {
@@ -27,10 +26,8 @@ public final class Tool {
     Optional<String> answer() {
       return text.lines()
           .filter(line -> succeeded && line.startsWith(MARK))
-          .map(
-              line ->
-                  new String(
-                      Base64.getDecoder().decode(line.substring(MARK.length()).strip()), UTF_8))
+          .map(line -> Base64.getDecoder().decode(line.substring(MARK.length()).strip()))
+          .map(bytes -> new String(bytes, UTF_8))
           .findFirst();
     }
   }
@@ -45,18 +42,16 @@ public final class Tool {
   static Said run(ProcessBuilder tool, BooleanSupplier stopRequested)
       throws IOException, InterruptedException {
     Process process = tool.redirectInput(INHERIT).redirectErrorStream(true).start();
-    CompletableFuture<String> output = new CompletableFuture<>();
-    Daemons.start(
-        "tool-output",
-        () -> output.complete(process.inputReader(UTF_8).lines().collect(joining("\n"))));
+    Future<String> output =
+        Daemons.ask("tool-output", () -> IOUtils.toString(process.getInputStream(), UTF_8));
     try {
       Timer timer = Timer.start();
       if (!Processes.awaitExit(
           process, () -> timer.isPast(PATIENCE) || stopRequested.getAsBoolean())) {
         return new Said(false, "no answer after " + (long) timer.seconds() + " s");
       }
-      return new Said(
-          process.exitValue() == 0, output.completeOnTimeout("", 10, TimeUnit.SECONDS).join());
+      String text = Daemons.askWithin("tool-end", Duration.ofSeconds(10), output::get).orElse("");
+      return new Said(process.exitValue() == 0, text);
     } finally {
       process.toHandle().destroyForcibly();
     }

@@ -12,7 +12,7 @@ record LiveServices(LiveSpark spark) implements ClusterServices {
   @Override
   public Shuffle shuffle(
       Executor sender, int receivers, Shuffle.Source source, String description) {
-    return LiveShuffle.start(spark, sender, receivers, source, description);
+    return new LiveShuffle(spark, sender, receivers, source, description);
   }
 
   @Override

@@ -12,8 +12,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -22,7 +23,8 @@ import org.apache.spark.HashPartitioner;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
-import org.apache.spark.rdd.RDD;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.shuffle.ShuffleHandle;
 import org.apache.spark.util.CollectionAccumulator;
 import scala.Tuple2;
@@ -34,7 +36,7 @@ import scala.Tuple2;
  * elsewhere, and give up after four failures. So each sender has a shuffle of its own, and
  * receivers use Spark's shuffle reader directly: a bad disk or link then spoils only its own part.
  */
-public final class LiveShuffle implements Shuffle {
+final class LiveShuffle implements Shuffle {
 
   private static final Duration LONGEST_CANCELLING = Duration.ofSeconds(1);
 
@@ -51,50 +53,33 @@ public final class LiveShuffle implements Shuffle {
   private final ShuffleDependency<?, ?, ?> dependency;
   private final CollectionAccumulator<String> writers;
   private final String job = "shuffle-" + UUID.randomUUID();
-  private final FutureTask<?> writing;
-
-  private LiveShuffle(
-      LiveSpark spark,
-      Executor sender,
-      ShuffleDependency<?, ?, ?> dependency,
-      CollectionAccumulator<String> writers,
-      String description) {
-    this.spark = spark;
-
-    this.sender = sender;
-    this.dependency = dependency;
-    this.writers = writers;
-    writing =
-        new FutureTask<>(
-            () ->
-                spark.runAs(
-                    job,
-                    description,
-                    () -> ShuffleInternals.write(spark.context().sc(), dependency)));
-  }
+  private final Future<?> writing;
 
   /** Starts to write. */
-  public static Shuffle start(
-      LiveSpark spark, Executor sender, int receivers, Source source, String description) {
-
-    CollectionAccumulator<String> writers = spark.context().sc().collectionAccumulator();
-    RDD<?> shuffled =
+  LiveShuffle(LiveSpark spark, Executor sender, int receivers, Source source, String description) {
+    this.spark = spark;
+    this.sender = sender;
+    writers = spark.context().sc().collectionAccumulator();
+    JavaRDD<Integer> parts =
         new PlacedRdd<>(spark.context(), List.of(receivers), List.of(sender))
             .toJavaRDD()
-            .flatMap(count -> IntStream.range(0, count).iterator())
-            .flatMapToPair(
-                receiver -> {
-                  writers.add(SparkEnv.get().executorId());
-                  return IteratorUtils.<byte[], Tuple2<Integer, byte[]>>transformedIterator(
-                      source.recordsFor(receiver), record -> new Tuple2<>(receiver, record));
-                })
-            .partitionBy(new HashPartitioner(receivers))
-            .rdd();
-    LiveShuffle shuffle =
-        new LiveShuffle(
-            spark, sender, ShuffleInternals.dependencyOf(shuffled), writers, description);
-    Daemons.start("shuffle-write", shuffle.writing);
-    return shuffle;
+            .flatMap(count -> IntStream.range(0, count).iterator());
+    dependency =
+        ShuffleInternals.dependencyOf(
+            recordsOf(parts, source, writers).partitionBy(new HashPartitioner(receivers)).rdd());
+    Callable<?> write = () -> ShuffleInternals.write(spark.context().sc(), dependency);
+    writing = Daemons.ask("shuffle-write", () -> spark.runAs(job, description, write));
+  }
+
+  /** It is static, so that Spark ships nothing else with it. */
+  private static JavaPairRDD<Integer, byte[]> recordsOf(
+      JavaRDD<Integer> receivers, Source source, CollectionAccumulator<String> writers) {
+    return receivers.flatMapToPair(
+        receiver -> {
+          writers.add(SparkEnv.get().executorId());
+          return IteratorUtils.<byte[], Tuple2<Integer, byte[]>>transformedIterator(
+              source.recordsFor(receiver), record -> new Tuple2<>(receiver, record));
+        });
   }
 
   /** A cancel is no failure of the sender, and ends the whole check. */

@@ -30,11 +30,7 @@ final class ManagerInternals {
     for (String host : hosts) {
       wanted = call(wanted, "updated", host, 1);
     }
-    call(
-        spark,
-        "requestTotalExecutors",
-        total,
-        hosts.size() * spark.getConf().getInt("spark.executor.cores", 1),
-        wanted);
+    int tasks = hosts.size() * spark.getConf().getInt("spark.executor.cores", 1);
+    call(spark, "requestTotalExecutors", total, tasks, wanted);
   }
 }

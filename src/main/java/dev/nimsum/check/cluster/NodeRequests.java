@@ -48,9 +48,7 @@ public final class NodeRequests {
     }
   }
 
-  /**
-   * YARN may put them all on one node. They would crowd it, and use up what the other nodes need.
-   */
+  /** YARN may put them all on one node, which crowds it and leaves the others without. */
   private void releaseSurplus() {
     if (executorsAskedFor == 0) {
       return;

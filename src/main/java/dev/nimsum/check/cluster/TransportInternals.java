@@ -1,13 +1,12 @@
 package dev.nimsum.check.cluster;
 
 import static dev.nimsum.spark.Scala.call;
+import static org.apache.spark.api.java.StorageLevels.MEMORY_ONLY_SER;
 
 import dev.nimsum.spark.SparkInternals;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -15,7 +14,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.api.java.StorageLevels;
 import org.apache.spark.network.buffer.ManagedBuffer;
 import org.apache.spark.network.client.TransportClient;
 import org.apache.spark.network.client.TransportClientFactory;
@@ -23,6 +21,7 @@ import org.apache.spark.network.shuffle.BlockFetchingListener;
 import org.apache.spark.network.shuffle.OneForOneBlockFetcher;
 import org.apache.spark.network.util.TransportConf;
 import org.apache.spark.storage.BlockManager;
+import org.apache.spark.storage.BlockManagerId;
 import org.apache.spark.storage.TestBlockId;
 import org.apache.spark.util.io.ChunkedByteBuffer;
 import scala.reflect.ClassTag;
@@ -34,37 +33,25 @@ final class TransportInternals {
   /** Offers bytes to other executors, without telling the driver. */
   static Block putBlock(String name, ByteBuffer bytes, long checksum) {
     BlockManager blocks = SparkEnv.get().blockManager();
-    List<Object> arguments =
-        new ArrayList<>(
-            List.of(
-                new TestBlockId(name),
-                new ChunkedByteBuffer(bytes),
-                StorageLevels.MEMORY_ONLY_SER,
-                false,
-                ClassTag.apply(byte[].class)));
+    Object id = new TestBlockId(name);
+    Object data = new ChunkedByteBuffer(bytes);
+    Object tag = ClassTag.apply(byte[].class);
     if (Stream.of(BlockManager.class.getMethods())
-        .anyMatch(
-            one ->
-                one.getName().equals("putBytes") && one.getParameterCount() > arguments.size())) {
+        .anyMatch(one -> one.getName().equals("putBytes") && one.getParameterCount() > 5)) {
       // Spark 4.3 also takes a checksum, and whether to verify it.
-      arguments.addAll(4, List.of(scala.Option.empty(), false));
+      call(blocks, "putBytes", id, data, MEMORY_ONLY_SER, false, scala.Option.empty(), false, tag);
+    } else {
+      call(blocks, "putBytes", id, data, MEMORY_ONLY_SER, false, tag);
     }
-    call(blocks, "putBytes", arguments.toArray());
-    return new Block(
-        name,
-        blocks.blockManagerId().host(),
-        blocks.blockManagerId().port(),
-        SparkInternals.thisExecutor(),
-        checksum);
+    BlockManagerId here = blocks.blockManagerId();
+    return new Block(name, here.host(), here.port(), SparkInternals.thisExecutor(), checksum);
   }
 
   static void removeBlock(String name) {
     SparkEnv.get().blockManager().removeBlock(new TestBlockId(name), false);
   }
 
-  /**
-   * Opens a connection of its own to another executor, with Spark's authentication and encryption.
-   */
+  /** Opens a new connection to another executor, with Spark's authentication and encryption. */
   static TransportClient connect(String host, int port) throws IOException, InterruptedException {
     return transportField("clientFactory", TransportClientFactory.class)
         .createUnmanagedClient(host, port);

@@ -30,15 +30,8 @@ public final class Workers {
   }
 
   private static JsonNode statusOf(String master) throws IOException, URISyntaxException {
-    URI page =
-        new URI(
-            "http",
-            null,
-            new URI(master).getHost(),
-            ManagerInternals.webPortOf(master),
-            "/json/",
-            null,
-            null);
+    int port = ManagerInternals.webPortOf(master);
+    URI page = new URI("http", null, new URI(master).getHost(), port, "/json/", null, null);
     try (InputStream in = page.toURL().openStream()) {
       return new ObjectMapper().readTree(in);
     }

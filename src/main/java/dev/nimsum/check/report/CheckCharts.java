@@ -11,8 +11,6 @@ import dev.nimsum.check.verdict.HostReport;
 import dev.nimsum.check.verdict.Subject;
 import dev.nimsum.check.verdict.TestReport;
 import dev.nimsum.check.verdict.TestReport.Outcome;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -92,10 +90,7 @@ record CheckCharts(
     return rows;
   }
 
-  /**
-   * A host that gave wrong answers may have a rate that was not judged. Its peers say what it is
-   * worth.
-   */
+  /** A host with wrong answers may have an unjudged rate. Its peers say what that is worth. */
   private static double referenceOf(TestReport report, Map<String, Double> usualByKind) {
     return requireNonNullElse(
         report.reference(),
@@ -136,7 +131,7 @@ record CheckCharts(
   }
 
   private static float brief(double rate) {
-    return new BigDecimal(rate, new MathContext(3)).floatValue();
+    return Figures.rounded(rate, 3).floatValue();
   }
 
   /** Has the worst few hosts, and where there are more their median. */
@@ -149,11 +144,8 @@ record CheckCharts(
     for (HostReport host : check.hosts().stream().sorted(worstFirst).toList()) {
       if (host.measured() != null) {
         List<Double> rates = host.measured().timeline();
-        lines.add(
-            new Line(
-                host.host(),
-                rates,
-                Collections.nCopies(rates.size(), host.failed(HostReport.FIRST_TEST))));
+        boolean failed = host.failed(HostReport.FIRST_TEST);
+        lines.add(new Line(host.host(), rates, Collections.nCopies(rates.size(), failed)));
       }
     }
     return withMedian(lines);

@@ -28,28 +28,28 @@ import java.util.stream.Stream;
 
 /** Says for each test how long it ran, how the hosts fared, and why any were not judged. */
 final class CheckCoverage {
+  private static final String NAMED_HOST = "(?s)^the rate (of|expected from) .*, which";
+
   private CheckCoverage() {}
 
   static Map<String, String> of(CheckResult check) {
     Map<String, String> lines = new LinkedHashMap<>();
     CheckResult.Terms terms = check.terms();
     if (check.details().seconds() > 0) {
-      lines.put(
-          "load",
-          "the hosts were kept under load for %s of the %s asked for"
-              .formatted(
-                  duration(Math.min(check.details().seconds(), (double) terms.durationSeconds())),
-                  duration((double) terms.durationSeconds())));
+      double asked = (double) terms.durationSeconds();
+      String load =
+          duration(Math.min(check.details().seconds(), asked)) + " of the " + duration(asked);
+      lines.put("load", "the hosts were kept under load for " + load + " asked for");
     }
-    Optional.ofNullable(terms.baseline())
-        .ifPresent(
-            baseline ->
-                lines.put(
-                    "baseline",
-                    "rates were also held against those of "
-                        + requireNonNullElse(terms.baselineLabel(), "the check")
-                        + ", with the run id "
-                        + baseline));
+    if (terms.baseline() != null) {
+      String label = requireNonNullElse(terms.baselineLabel(), "the check");
+      lines.put(
+          "baseline",
+          "rates were also held against those of "
+              + label
+              + ", with the run id "
+              + terms.baseline());
+    }
     if (!check.details().controls().isEmpty()) {
       lines.put(
           "controls", Figures.some(check.details().controls()) + " ran beside it for comparison");
@@ -61,7 +61,7 @@ final class CheckCoverage {
   }
 
   static Stream<TestReport> reportsOf(CheckResult check, String test) {
-    return check.hosts().stream().flatMap(host -> Stream.ofNullable(host.tests().get(test)));
+    return check.hosts().stream().flatMap(host -> host.reportOn(test));
   }
 
   private static String describe(CheckResult check, CheckResult.Scope test) {
@@ -90,25 +90,18 @@ final class CheckCoverage {
   /** Gives the pass marks that were applied, which a short test or an unlike peer lowers. */
   private static String describeMarks(CheckResult check, CheckResult.Scope test) {
     Map<String, DoubleSummaryStatistics> sharesByBasis = new LinkedHashMap<>();
-    reportsOf(check, test.name())
-        .flatMap(report -> report.mark().stream())
-        .forEach(
-            bar ->
-                sharesByBasis
-                    .computeIfAbsent(
-                        bar.against()
-                            .replaceFirst(
-                                "(?s)^the rate (of|expected from) .*, which",
-                                "the rate expected from a host that"),
-                        basis -> new DoubleSummaryStatistics())
-                    .accept(bar.leastShare()));
+    for (TestReport.Bar bar :
+        reportsOf(check, test.name()).flatMap(report -> report.mark().stream()).toList()) {
+      String basis = bar.against().replaceFirst(NAMED_HOST, "the rate expected from a host that");
+      sharesByBasis
+          .computeIfAbsent(basis, unused -> new DoubleSummaryStatistics())
+          .accept(bar.leastShare());
+    }
     StringJoiner marks = new StringJoiner(", or ", "the pass mark was ", "");
     sharesByBasis.forEach(
         (basis, shares) -> marks.add(span(shares, Figures::percent) + " of " + basis));
-    return marks
-        + (test.minRate() == null
-            ? ""
-            : "; the floor is " + Figures.rate(test.minRate(), test.unit()));
+    Double floor = test.minRate();
+    return marks + (floor == null ? "" : "; the floor is " + Figures.rate(floor, test.unit()));
   }
 
   private static String span(DoubleSummaryStatistics values, DoubleFunction<String> figure) {
@@ -126,12 +119,8 @@ final class CheckCoverage {
         || first.cause() == null) {
       return hosts;
     }
-    return hosts
-        + reports.stream()
-            .map(TestReport::cause)
-            .distinct()
-            .limit(2)
-            .collect(joining("; or ", " (", ")"));
+    Stream<String> causes = reports.stream().map(TestReport::cause).distinct().limit(2);
+    return hosts + " (" + causes.collect(joining("; or ")) + ")";
   }
 
   private static Optional<String> leastDirectory(CheckResult check, CheckResult.Scope test) {
@@ -139,11 +128,8 @@ final class CheckCoverage {
         .flatMap(report -> report.parts().stream())
         .map(TestReport.Part::bytes)
         .min(Long::compare)
-        .map(
-            least ->
-                "at least "
-                    + metric((double) least, "B")
-                    + " tested in each directory that could be used");
+        .map(least -> metric((double) least, "B"))
+        .map("at least %s tested in each directory that could be used"::formatted);
   }
 
   private static Optional<String> leastHeap(CheckResult check) {
@@ -154,7 +140,7 @@ final class CheckCoverage {
   }
 
   private static double heapTested(HostReport host) {
-    return Stream.ofNullable(host.tests().get("memory"))
+    return host.reportOn("memory")
         .flatMap(report -> report.parts().stream())
         .mapToDouble(TestReport.Part::bytes)
         .sum();
@@ -174,14 +160,11 @@ final class CheckCoverage {
   private static String describe(Traffic shuffle) {
     String records =
         metric((double) shuffle.records()) + " records in " + duration(shuffle.seconds());
-    return shuffle.pairsCovered() == 0
-        ? (shuffle.records() > 0 ? records + " through one host's own files; " : "")
-            + "no link was tested"
-        : "%s; %s crossed %d of %d links"
-            .formatted(
-                records,
-                metric((double) shuffle.bytesCrossed(), "B"),
-                shuffle.pairsCovered(),
-                shuffle.pairs());
+    if (shuffle.pairsCovered() == 0) {
+      return (shuffle.records() > 0 ? records + " through one host's own files; " : "")
+          + "no link was tested";
+    }
+    String links = shuffle.pairsCovered() + " of " + shuffle.pairs() + " links";
+    return records + "; " + metric((double) shuffle.bytesCrossed(), "B") + " crossed " + links;
   }
 }

@@ -42,12 +42,7 @@ public final class CheckHistory {
       Map<String, String> problemsByHost) {}
 
   /** How often a host was unfit, and the last time. */
-  private record Unfitness(int times, String startedAt, String problems) {
-    Unfitness plus(Unfitness other) {
-      Unfitness later = other.startedAt.compareTo(startedAt) < 0 ? this : other;
-      return new Unfitness(times + other.times, later.startedAt, later.problems);
-    }
-  }
+  private record Unfitness(String host, int times, String startedAt, String problems) {}
 
   record Chart(String test, String unit, boolean declining, List<CheckCharts.Line> lines) {}
 
@@ -63,12 +58,11 @@ public final class CheckHistory {
     Map<String, Map<String, Mark>> marks = new HashMap<>();
     Map<String, String> problems = new HashMap<>();
     for (HostReport host : check.hosts()) {
-      host.tests()
-          .forEach(
-              (test, report) ->
-                  marks
-                      .computeIfAbsent(test, unused -> new HashMap<>())
-                      .put(host.host().intern(), markOf(host, report)));
+      for (Map.Entry<String, TestReport> test : host.tests().entrySet()) {
+        marks
+            .computeIfAbsent(test.getKey(), unused -> new HashMap<>())
+            .put(host.host().intern(), markOf(host, test.getValue()));
+      }
       if (!host.fit()) {
         List<String> tests = host.tests().keySet().stream().filter(host::failed).toList();
         String where = tests.isEmpty() ? "" : ", in " + String.join(" and ", tests);
@@ -188,22 +182,15 @@ public final class CheckHistory {
     String label = past.get(past.size() - 1).label;
     Document page = new Document();
     if (!declining.isEmpty()) {
-      page.answer(
-          Health.INCOMPLETE,
-          declining.get(0).describe(),
-          new Document()
-              .line("Next: " + Advice.inTest(declining.get(0).test()))
-              .lines(declining.stream().skip(1).map(Decline::describe).toList()));
+      Document next = new Document().line("Next: " + Advice.inTest(declining.get(0).test()));
+      declining.stream().skip(1).map(Decline::describe).forEach(next::line);
+      page.answer(Health.INCOMPLETE, declining.get(0).describe(), next);
     }
+    String guide =
+        "The tables under History give each check's verdict, and the tests that each host failed. The latest check follows.";
     earlierFailures()
         .ifPresent(
-            sentence ->
-                page.answer(
-                    Health.INCOMPLETE,
-                    sentence,
-                    new Document()
-                        .line(
-                            "The tables under History give each check's verdict, and the tests that each host failed. The latest check follows.")));
+            sentence -> page.answer(Health.INCOMPLETE, sentence, new Document().line(guide)));
     page.and(new CheckReport(requireNonNull(latest)).document(label));
     if (past.size() > 1) {
       page.heading("History").table(checksTable()).table(unfitTable());
@@ -224,14 +211,10 @@ public final class CheckHistory {
       return Optional.empty();
     }
     Past last = failed.get(failed.size() - 1);
+    String share = failed.size() + " of " + Figures.plural(past.size() - 1, "earlier check");
     return Optional.of(
-        "%d of %s did not pass. The last was on %s, the check '%s': %s"
-            .formatted(
-                failed.size(),
-                Figures.plural(past.size() - 1, "earlier check"),
-                Figures.dateOf(last.startedAt),
-                last.label,
-                last.verdict));
+        "%s did not pass. The last was on %s, the check '%s': %s"
+            .formatted(share, Figures.dateOf(last.startedAt), last.label, last.verdict));
   }
 
   private Table checksTable() {
@@ -246,20 +229,16 @@ public final class CheckHistory {
   private Table unfitTable() {
     Map<String, Unfitness> everUnfit = new TreeMap<>();
     for (Past check : past) {
-      check.problemsByHost.forEach(
-          (host, problems) ->
-              everUnfit.merge(
-                  nameOf(host, check),
-                  new Unfitness(1, check.startedAt, problems),
-                  Unfitness::plus));
+      for (Map.Entry<String, String> unfit : check.problemsByHost.entrySet()) {
+        String host = nameOf(unfit.getKey(), check);
+        int times = everUnfit.containsKey(host) ? everUnfit.get(host).times + 1 : 1;
+        everUnfit.put(host, new Unfitness(host, times, check.startedAt, unfit.getValue()));
+      }
     }
-    List<Map.Entry<String, Unfitness>> mostOftenFirst = new ArrayList<>(everUnfit.entrySet());
-    mostOftenFirst.sort(comparingInt(host -> -host.getValue().times));
     Table table = new Table("host", "times unfit", "last", "problems then");
-    for (Map.Entry<String, Unfitness> host : mostOftenFirst) {
-      Unfitness unfit = host.getValue();
-      table.add(host.getKey(), unfit.times, unfit.startedAt, unfit.problems);
-    }
+    everUnfit.values().stream()
+        .sorted(comparingInt(Unfitness::times).reversed())
+        .forEach(unfit -> table.add(unfit.host, unfit.times, unfit.startedAt, unfit.problems));
     return table;
   }
 }

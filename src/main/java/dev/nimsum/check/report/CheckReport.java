@@ -4,7 +4,9 @@ import static dev.nimsum.base.Figures.plural;
 import static dev.nimsum.base.Figures.printable;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.nimsum.base.Figures;
@@ -17,6 +19,7 @@ import dev.nimsum.count.Problem;
 import dev.nimsum.page.Document;
 import dev.nimsum.page.Table;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,12 +49,10 @@ public final class CheckReport {
     unfit = check.hosts().stream().filter(host -> !host.fit()).toList();
     open = check.hosts().stream().filter(host -> host.open() != null).toList();
     drain = new HashSet<>(check.status().drain());
+    Set<Problem> ofItsLinks = Set.of(Problem.UNREACHABLE, Problem.WRONG);
     Set<String> blamed =
         unfit.stream()
-            .filter(
-                host ->
-                    host.problems().contains(Problem.UNREACHABLE)
-                        || host.problems().contains(Problem.WRONG))
+            .filter(host -> !Collections.disjoint(host.problems(), ofItsLinks))
             .map(HostReport::host)
             .collect(toSet());
     loneLinks =
@@ -109,13 +110,8 @@ public final class CheckReport {
       page.link(NOT_TESTED, "What this pass does not cover");
     }
     leftOpen().forEach(why -> page.line("Left open: " + why));
-    return page.line(
-        "%s \u2014 run %s, started %s, on %s"
-            .formatted(
-                label,
-                check.runId(),
-                check.header().startedAt(),
-                check.details().environment().platform()));
+    String run = "run " + check.runId() + ", started " + check.header().startedAt();
+    return page.line(label + " \u2014 " + run + ", on " + check.details().environment().platform());
   }
 
   /** An incomplete check gives its error in the headline, and the cards say why hosts are open. */
@@ -131,24 +127,19 @@ public final class CheckReport {
 
   /** Hosts that are open for the same reason share a card. */
   private List<Document.Card> openCards() {
-    Map<String, List<HostReport>> byReason = new LinkedHashMap<>();
-    open.forEach(
-        host ->
-            byReason
-                .computeIfAbsent(requireNonNull(host.open()), why -> new ArrayList<>())
-                .add(host));
-    List<Document.Card> cards = new ArrayList<>();
-    byReason.forEach(
-        (why, hosts) -> {
-          String names = namesOf(hosts);
-          cards.add(
-              new Document.Card(
-                  names + ": no pass",
-                  names + ": " + why,
-                  List.of(why),
-                  Advice.onOpen(hosts.get(0))));
-        });
-    return cards;
+    return open.stream()
+        .collect(groupingBy(HostReport::open, LinkedHashMap::new, toList()))
+        .values()
+        .stream()
+        .map(CheckReport::openCard)
+        .toList();
+  }
+
+  private static Document.Card openCard(List<HostReport> hosts) {
+    String names = namesOf(hosts);
+    String why = requireNonNull(hosts.get(0).open());
+    return new Document.Card(
+        names + ": no pass", names + ": " + why, List.of(why), Advice.onOpen(hosts.get(0)));
   }
 
   private static String namesOf(List<HostReport> hosts) {
@@ -175,9 +166,7 @@ public final class CheckReport {
         Advice.FOR_A_LINK);
   }
 
-  /**
-   * Says what is wrong with the cluster, which hosts to drain and why, or what a pass leaves out.
-   */
+  /** Says what is wrong, which hosts to drain and why, or what a pass leaves out. */
   String headline() {
     return printable(
         switch (check.verdict()) {
@@ -245,12 +234,9 @@ public final class CheckReport {
         .limit(2)
         .map(Mismatch::describe)
         .forEach(evidence::add);
+    String withheld = isDrained(host) ? "" : " (left off the drain list; see above)";
     return new Document.Card(
-        "%s: %s%s"
-            .formatted(
-                host.label(),
-                problemsOf(host),
-                isDrained(host) ? "" : " (left off the drain list; see above)"),
+        host.label() + ": " + problemsOf(host) + withheld,
         host.label() + ": " + String.join("; ", host.causes()),
         evidence,
         Advice.on(host));
@@ -273,14 +259,12 @@ public final class CheckReport {
     List<Map.Entry<Map<String, String>, List<String>>> groups =
         new ArrayList<>(hostsByFacts.entrySet());
     groups.sort(comparingInt(group -> -group.getValue().size()));
-
     List<String> header = new ArrayList<>(List.of("hosts", "such as"));
     groups.stream().findFirst().ifPresent(group -> header.addAll(group.getKey().keySet()));
     Table table = new Table(header);
     for (Map.Entry<Map<String, String>, List<String>> group : groups) {
-      List<String> hosts = group.getValue();
-      List<String> row = new ArrayList<>(group.getKey().values());
-      row.addAll(0, List.of(String.valueOf(hosts.size()), hosts.get(0)));
+      List<Object> row = new ArrayList<>(List.of(group.getValue().size(), group.getValue().get(0)));
+      row.addAll(group.getKey().values());
       table.add(row.toArray());
     }
     return table;

@@ -12,18 +12,17 @@ import dev.nimsum.check.verdict.Traffic;
 import dev.nimsum.page.Document;
 import dev.nimsum.page.Table;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.StringJoiner;
+import org.apache.commons.collections4.ListValuedMap;
+import org.apache.commons.collections4.multimap.ArrayListValuedHashMap;
 import org.apache.commons.lang3.StringUtils;
 
 /** What a host's row opens to: its measurements, processors, directories, links and counters. */
 final class HostDetails {
   private final CheckResult check;
-  private final Map<String, List<String>> sent = new HashMap<>();
-  private final Map<String, List<String>> received = new HashMap<>();
+  private final ListValuedMap<String, String> sent = new ArrayListValuedHashMap<>();
+  private final ListValuedMap<String, String> received = new ArrayListValuedHashMap<>();
 
   HostDetails(CheckResult check) {
     this.check = check;
@@ -35,11 +34,8 @@ final class HostDetails {
 
   private void add(Traffic.Link link) {
     if (!link.from().equals(link.to())) {
-      sent.computeIfAbsent(link.from(), host -> new ArrayList<>())
-          .add(link.to() + " " + rateOf(link));
-      received
-          .computeIfAbsent(link.to(), host -> new ArrayList<>())
-          .add(link.from() + " " + rateOf(link));
+      sent.put(link.from(), link.to() + " " + rateOf(link));
+      received.put(link.to(), link.from() + " " + rateOf(link));
     }
   }
 
@@ -93,13 +89,10 @@ final class HostDetails {
     if (bar == null) {
       table.add(test.name(), marked, "-", "-", part, "-");
     } else {
-      table.add(
-          test.name(),
-          marked,
-          Figures.rate(bar.least(), test.unit()) + " (" + Figures.percent(bar.leastShare()) + ")",
-          Figures.rate(bar.reference(), test.unit()),
-          part,
-          bar.against());
+      String least =
+          Figures.rate(bar.least(), test.unit()) + " (" + Figures.percent(bar.leastShare()) + ")";
+      String expected = Figures.rate(bar.reference(), test.unit());
+      table.add(test.name(), marked, least, expected, part, bar.against());
     }
   }
 
@@ -117,10 +110,8 @@ final class HostDetails {
     TestReport disk = host.tests().get("disk");
     List<String> lines = new ArrayList<>();
     for (TestReport.Part part : disk == null ? List.<TestReport.Part>of() : disk.parts()) {
-      String line =
-          "%s %s: %s tested"
-              .formatted(
-                  part.name(), deviceOf(host, part.name()), metric((double) part.bytes(), "B"));
+      String place = part.name() + " " + deviceOf(host, part.name());
+      String line = place + ": " + metric((double) part.bytes(), "B") + " tested";
       if (part.writeRate() != null && part.readRate() != null) {
         line +=
             ", written at %s and read at %s"
@@ -144,10 +135,12 @@ final class HostDetails {
 
   private List<String> links(String host) {
     List<String> lines = new ArrayList<>();
-    Optional.ofNullable(sent.get(host))
-        .ifPresent(links -> lines.add("to " + String.join(", ", links)));
-    Optional.ofNullable(received.get(host))
-        .ifPresent(links -> lines.add("from " + String.join(", ", links)));
+    if (sent.containsKey(host)) {
+      lines.add("to " + String.join(", ", sent.get(host)));
+    }
+    if (received.containsKey(host)) {
+      lines.add("from " + String.join(", ", received.get(host)));
+    }
     return lines;
   }
 

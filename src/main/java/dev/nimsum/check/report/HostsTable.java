@@ -91,9 +91,7 @@ final class HostsTable {
     return test.outcome() == Outcome.UNTESTED ? 0 : 1;
   }
 
-  /**
-   * A rate that failed stands beside what it was held against. With a baseline, every rate does.
-   */
+  /** A rate stands beside what it was held against if it failed, or if there is a baseline. */
   private Object cell(@Nullable TestReport report, CheckResult.Scope test) {
     if (report == null) {
       return "-";

@@ -59,12 +59,13 @@ public final class JUnitXml {
   }
 
   private static String describe(String test, TestReport report) {
-    return "%s: %s after %s%s"
-        .formatted(
-            test,
-            lowerCase(report.outcome()),
-            Figures.duration(report.seconds()),
-            report.cause() == null ? "" : "; " + report.cause());
+    String cause = report.cause() == null ? "" : "; " + report.cause();
+    return test
+        + ": "
+        + lowerCase(report.outcome())
+        + " after "
+        + Figures.duration(report.seconds())
+        + cause;
   }
 
   private static boolean isSkipped(HostReport host) {

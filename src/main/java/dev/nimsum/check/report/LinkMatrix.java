@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,9 +46,7 @@ record LinkMatrix(boolean square, int senders, List<String> rows, int columns, L
         new Marks(failedUnlessOnly(check, "receiving"), failedUnlessOnly(check, "sending"));
     Set<String> tooSlow =
         check.hosts().stream()
-            .filter(
-                host ->
-                    Stream.ofNullable(host.tests().get("network")).anyMatch(TestReport::fellShort))
+            .filter(host -> host.reportOn("network").anyMatch(TestReport::fellShort))
             .map(HostReport::host)
             .collect(toSet());
     boolean square = traffic.senders().size() <= MOST_IN_A_SQUARE;
@@ -61,15 +58,10 @@ record LinkMatrix(boolean square, int senders, List<String> rows, int columns, L
       for (int i = 0; i < links.size(); i++) {
         Traffic.Link link = links.get(i);
         int column = square ? shown.get(row).to().get(i) : i;
+        boolean fellShort = tooSlow.contains(link.from()) || tooSlow.contains(link.to());
         cells.add(
             new Cell(
-                column,
-                row,
-                link.from(),
-                link.to(),
-                link.rate(),
-                marks.isBad(link),
-                tooSlow.contains(link.from()) || tooSlow.contains(link.to())));
+                column, row, link.from(), link.to(), link.rate(), marks.isBad(link), fellShort));
       }
     }
     List<String> rows = shown.stream().map(Traffic.Sender::host).toList();
@@ -88,9 +80,7 @@ record LinkMatrix(boolean square, int senders, List<String> rows, int columns, L
         .toList();
   }
 
-  /**
-   * Returns the hosts that failed the network test, unless they were slow only in this direction.
-   */
+  /** Returns the hosts that failed the network test, but not those slow in this direction only. */
   private static Set<String> failedUnlessOnly(CheckResult check, String direction) {
     Set<String> hosts = new HashSet<>();
     for (HostReport host : check.hosts()) {

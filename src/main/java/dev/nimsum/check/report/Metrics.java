@@ -38,11 +38,8 @@ public final class Metrics {
   public static void requireLabel(String name, String value) {
     if (!name.matches("(?!__|(host|test|outcome|verdict)$)[a-zA-Z_]\\w*") || value.isEmpty()) {
       throw new UsageException(
-          "'"
-              + name
-              + "="
-              + value
-              + "' cannot be a label: it needs a value, and a name of letters, digits and underscores other than host, test, outcome and verdict");
+          "'%s=%s' cannot be a label: it needs a value, and a name of letters, digits and underscores other than host, test, outcome and verdict"
+              .formatted(name, value));
     }
   }
 
@@ -89,11 +86,8 @@ public final class Metrics {
   }
 
   private void addOutcome(String host, String test, TestReport report) {
-    sample(
-        1,
-        new Label("host", host),
-        new Label("test", test),
-        new Label("outcome", lowerCase(report.outcome())));
+    Label outcome = new Label("outcome", lowerCase(report.outcome()));
+    sample(1, new Label("host", host), new Label("test", test), outcome);
   }
 
   private void addRate(String host, String test, TestReport report) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,44 +33,35 @@ final class Baseline {
   }
 
   Optional<HostReport> find(HostCase host) {
-    return names(host.name(), host.attendee().listedAs())
+    return names(host.name(), host.attendee.listedAs())
         .map(byName::get)
         .filter(Objects::nonNull)
         .findFirst();
   }
 
-  /**
-   * Returns the host's own earlier rate on that hardware, or else the median of its twins there.
-   */
+  /** Returns the host's earlier rate on that hardware, or else the median of its twins then. */
   Optional<Rating> rateOf(HostCase host, Measurement now, Component component) {
     Optional<Rating> own = find(host).flatMap(earlier -> ownRate(earlier, host, now));
     if (own.isPresent()
-        || !component.isIdentified(requireNonNull(host.seen().facts), now.subject().part())) {
+        || !component.isIdentified(requireNonNull(host.seen.facts), now.subject().part())) {
       return own;
     }
-    Machine machine = requireNonNull(host.seen().machine);
+    Machine machine = requireNonNull(host.seen.machine);
+    boolean fellBack = machine.fallbackReason() != null;
     List<Object> key =
-        List.of(
-            now.test(),
-            now.subject().kind(),
-            now.subject().load(),
-            machine.kernel(),
-            machine.fallbackReason() == null);
+        List.of(now.test(), now.subject().kind(), now.subject().load(), machine.kernel(), fellBack);
     return medians.computeIfAbsent(key, unused -> medianOfTwins(host, now));
   }
 
   private static Optional<Rating> ownRate(HostReport earlier, HostCase host, Measurement now) {
     Subject subject = now.subject();
     // A check that did not record the hardware has only the CPU's name to go by.
-    boolean sameCpuName = cpuOf(earlier).equals(requireNonNull(host.seen().facts).cpu());
+    boolean sameCpuName = cpuOf(earlier).equals(requireNonNull(host.seen.facts).cpu());
     Comparator<Rating> samePartFirst =
         Comparator.comparing(rating -> !rating.subject().part().equals(subject.part()));
+    Predicate<String> isSame = was -> was.isEmpty() ? sameCpuName : was.equals(subject.hardware());
     return comparableRatings(earlier, host, now.test())
-        .filter(
-            rating ->
-                rating.subject().hardware().isEmpty()
-                    ? sameCpuName
-                    : rating.subject().hardware().equals(subject.hardware()))
+        .filter(rating -> isSame.test(rating.subject().hardware()))
         .min(samePartFirst.thenComparing(slowestFirst(subject)));
   }
 
@@ -87,11 +79,9 @@ final class Baseline {
     return comparingDouble(rating -> subject.expected(rating.subject(), rating.rate()));
   }
 
-  /**
-   * Another kernel that the user chose is another test. One that a host fell back on is a fault.
-   */
+  /** A kernel that the user chose makes another test. Falling back on one is a fault. */
   private static Stream<Rating> comparableRatings(HostReport earlier, HostCase host, String test) {
-    Machine now = requireNonNull(host.seen().machine);
+    Machine now = requireNonNull(host.seen.machine);
     boolean otherKernel =
         USE_THE_KERNEL.contains(test)
             && earlier.measured() != null
@@ -100,8 +90,7 @@ final class Baseline {
   }
 
   static Stream<Rating> ratings(HostReport host, String test) {
-    return Stream.ofNullable(host.tests().get(test))
-        .flatMap(report -> report.wholeMeasurements().stream());
+    return host.reportOn(test).flatMap(report -> report.wholeMeasurements().stream());
   }
 
   private static String cpuOf(HostReport host) {

@@ -16,10 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
-/**
- * Finds what each rate in one test is held against: other hosts, a baseline, a floor and the clock.
- */
+/** Finds what each rate in a test is held against: peers, a baseline, a floor and the clock. */
 final class Controls {
   /** A few seconds are little evidence, so the bar for them is low. */
   private static final double LEAST_AT_THE_END = 0.5;
@@ -40,7 +39,7 @@ final class Controls {
     measured.forEach(
         (one, host) -> {
           if (one.subject().role() != Subject.Role.SHOWN) {
-            peers.add(new Peer(one, requireNonNull(host.seen().facts)));
+            peers.add(new Peer(one, requireNonNull(host.seen.facts)));
           }
           if (one.subject().role() == Subject.Role.WHOLE) {
             wholes.put(one, host);
@@ -50,15 +49,13 @@ final class Controls {
     holdAgainstFloor(wholes);
     Set<Measurement> settled =
         thresholds.keySet().stream().filter(this::isSettled).collect(toSet());
-    new Likeness(
-            test,
-            tolerance,
-            (one, threshold) -> {
-              if (threshold.consequence() != Consequence.NO_PASS || !settled.contains(one)) {
-                add(one, threshold);
-              }
-            })
-        .setThresholds(peers);
+    BiConsumer<Measurement, Threshold> addUnlessSettled =
+        (one, threshold) -> {
+          if (threshold.consequence() != Consequence.NO_PASS || !settled.contains(one)) {
+            add(one, threshold);
+          }
+        };
+    new Likeness(test, tolerance, addUnlessSettled).setThresholds(peers);
     requireASoundEnd(measured);
     holdAgainstUptime(measured.keySet().stream().filter(one -> one.uptime() != null).toList());
   }
@@ -98,13 +95,9 @@ final class Controls {
     earlier.forEach(
         (one, rating) -> {
           double reference = one.subject().expected(rating.subject(), rating.rate());
-          add(
-              one,
-              Threshold.of(
-                  "the baseline's rate",
-                  reference,
-                  reference * (1 - tolerance) * one.leeway(),
-                  drainIfBelow(one.rate() / reference, tonight)));
+          double least = reference * (1 - tolerance) * one.leeway();
+          Consequence consequence = drainIfBelow(one.rate() / reference, tonight);
+          add(one, Threshold.of("the baseline's rate", reference, least, consequence));
         });
   }
 
@@ -120,24 +113,16 @@ final class Controls {
     }
     Map<Measurement, Double> floors = new LinkedHashMap<>();
     wholes.forEach(
-        (one, host) ->
-            floors.put(
-                one,
-                asked
-                    / HostReport.crowding(
-                        one.subject().load(), host.seen().cpus().size(), host.seen().facts)));
+        (one, host) -> floors.put(one, asked / host.seen.crowding(one.subject().load())));
     boolean alone = Set.copyOf(wholes.values()).size() == 1;
     double usual =
         Healthy.among(floors.entrySet(), one -> one.getKey().rate() / one.getValue()).value();
     floors.forEach(
-        (one, floor) ->
-            add(
-                one,
-                Threshold.of(
-                    "the floor",
-                    floor,
-                    floor,
-                    alone ? Consequence.DRAIN : drainIfBelow(one.rate() / floor, usual))));
+        (one, floor) -> {
+          Consequence consequence =
+              alone ? Consequence.DRAIN : drainIfBelow(one.rate() / floor, usual);
+          add(one, Threshold.of("the floor", floor, floor, consequence));
+        });
   }
 
   /** Time is the same on any hardware, so here every host is a control. */
@@ -155,11 +140,8 @@ final class Controls {
       double least = (1 - criteria.tolerance()) * Observation.leewayOver(uptime.seconds());
       if (uptime.share() < least * usual) {
         double unpaused = one.rate() * usual / uptime.share();
-        Bar bar =
-            new Bar(
-                "its own rate without the time that it lost",
-                Math.rint(unpaused),
-                Math.rint(unpaused * least));
+        String against = "its own rate without the time that it lost";
+        Bar bar = new Bar(against, Math.rint(unpaused), Math.rint(unpaused * least));
         String lostTime =
             "it was paused or waited for a CPU %s of its %s under load%s"
                 .formatted(percent(1 - uptime.share()), duration(uptime.seconds()), others);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.nimsum.count.Problem;
 import java.util.List;
+import java.util.Optional;
 
 /** Holds what the kernel counted against a floor, and against hosts with the same hardware. */
 final class CounterJudge {
@@ -15,14 +16,11 @@ final class CounterJudge {
   /** A counter is charged to the first test that it belongs to. */
   static void judge(List<HostCase> hosts, List<TestSpec> tests) {
     for (Counter counter : Counter.values()) {
-      String test =
-          tests.stream()
-              .filter(one -> one.counters().contains(counter))
-              .map(TestSpec::test)
-              .findFirst()
-              .orElse("");
+      Optional<TestSpec> first =
+          tests.stream().filter(one -> one.counters().contains(counter)).findFirst();
+      String test = first.map(TestSpec::test).orElse("");
       hosts.stream()
-          .filter(host -> host.seen().counters.containsKey(counter.key()))
+          .filter(host -> host.seen.counters.containsKey(counter.key()))
           .collect(groupingBy(host -> kindOf(host, counter)))
           .values()
           .forEach(alike -> judge(counter, test, alike));
@@ -30,16 +28,16 @@ final class CounterJudge {
   }
 
   private static String kindOf(HostCase host, Counter counter) {
-    Facts facts = requireNonNull(host.seen().facts);
+    Facts facts = requireNonNull(host.seen.facts);
     return counter == Counter.MEMORY_CORRECTED ? facts.cpuKind() : facts.cardKind();
   }
 
   private static void judge(Counter counter, String test, List<HostCase> alike) {
     double[] sorted =
-        alike.stream().mapToDouble(host -> host.seen().growthOf(counter)).sorted().toArray();
+        alike.stream().mapToDouble(host -> host.seen.growthOf(counter)).sorted().toArray();
     double usual = sorted[(sorted.length - 1) / 2];
     for (HostCase host : alike) {
-      double growth = host.seen().growthOf(counter);
+      double growth = host.seen.growthOf(counter);
       if (growth < counter.floor) {
         continue;
       }
@@ -50,11 +48,8 @@ final class CounterJudge {
         host.remarks.add(
             counter.describe(counter.floor) + " or more, with no like host that did much better");
       } else if (!host.hasFailed(test)) {
-        host.addProblem(
-            test,
-            Problem.FAILING,
-            counter.describe(growth) + ", against " + counter.briefly(usual) + " on its peers",
-            true);
+        String against = ", against " + counter.briefly(usual) + " on its peers";
+        host.addProblem(test, Problem.FAILING, counter.describe(growth) + against, true);
       }
     }
   }

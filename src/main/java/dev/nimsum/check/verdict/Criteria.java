@@ -27,11 +27,11 @@ public record Criteria(
   }
 
   public List<CheckResult.Scope> scopes() {
-    return tests.stream()
-        .map(
-            one ->
-                new CheckResult.Scope(
-                    one.test(), one.unit(), toleranceOf(one), minRates.get(one.test())))
-        .toList();
+    return tests.stream().map(this::scopeOf).toList();
+  }
+
+  private CheckResult.Scope scopeOf(TestSpec one) {
+    return new CheckResult.Scope(
+        one.test(), one.unit(), toleranceOf(one), minRates.get(one.test()));
   }
 }

@@ -1,9 +1,10 @@
 package dev.nimsum.check.verdict;
 
+import static dev.nimsum.base.Figures.lowerCase;
 import static dev.nimsum.base.Figures.plural;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nimsum.base.Figures;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +33,7 @@ public record DrainPolicy(Limit limit, Naming naming) {
   /** Controls count among the hosts, and are on neither list. */
   Decision decide(List<HostCase> cases) {
     List<HostCase> allUnfit = cases.stream().filter(host -> !host.problems().isEmpty()).toList();
-    List<HostCase> unfit = allUnfit.stream().filter(host -> !host.attendee().control()).toList();
+    List<HostCase> unfit = allUnfit.stream().filter(host -> !host.isControl()).toList();
     long known =
         cases.stream().filter(host -> host.hasWorked() || !host.problems().isEmpty()).count();
     long atFault = unfit.stream().filter(HostCase::isAtFault).count();
@@ -46,44 +47,31 @@ public record DrainPolicy(Limit limit, Naming naming) {
     }
     boolean free = brake == null;
     List<String> withheld = names(unfit, host -> !(free && host.isAtFault()));
-    return new Decision(
-        names(unfit, host -> free && host.isAtFault()),
-        withheld,
-        withheld.isEmpty()
-            ? List.of()
-            : List.of(
-                requireNonNullElse(
-                    brake,
-                    plural(withheld.size(), "host")
-                        + " fell short, but no other did much better, which points to the cluster")));
+    String noControl = " fell short, but no other did much better, which points to the cluster";
+    String why = requireNonNullElse(brake, plural(withheld.size(), "host") + noControl);
+    List<String> drain = names(unfit, host -> free && host.isAtFault());
+    return new Decision(drain, withheld, withheld.isEmpty() ? List.of() : List.of(why));
   }
 
   /** Only hosts that failed in the same way point to a cause that they share. */
   private static String describeMajority(List<HostCase> unfit, long known) {
-    Set<HostCase.Symptom> shared = new HashSet<>(unfit.get(0).symptoms());
-    unfit.forEach(host -> shared.retainAll(host.symptoms()));
+    Set<HostCase.Symptom> shared = new HashSet<>(unfit.get(0).symptoms);
+    unfit.forEach(host -> shared.retainAll(host.symptoms));
     String most = "%d of %d hosts are ".formatted(unfit.size(), known);
-    return shared.stream()
-        .map(HostCase.Symptom::problem)
-        .sorted()
-        .findFirst()
-        .map(
-            problem ->
-                most
-                    + Figures.lowerCase(problem)
-                    + " in the same way, which points to the cluster rather than to them")
-        .orElse(most + "unfit in different ways, which is too many to drain automatically");
+    if (shared.isEmpty()) {
+      return most + "unfit in different ways, which is too many to drain automatically";
+    }
+    String problem =
+        lowerCase(Collections.min(shared.stream().map(HostCase.Symptom::problem).toList()));
+    return most + problem + " in the same way, which points to the cluster rather than to them";
   }
 
   private List<String> names(List<HostCase> hosts, Predicate<HostCase> chosen) {
-    return hosts.stream()
-        .filter(chosen)
-        .map(HostCase::attendee)
-        .map(
-            host ->
-                naming == Naming.LISTED
-                    ? requireNonNullElse(host.listedAs(), host.host())
-                    : host.host())
-        .toList();
+    return hosts.stream().filter(chosen).map(this::nameOf).toList();
+  }
+
+  private String nameOf(HostCase host) {
+    String listed = naming == Naming.LISTED ? host.attendee.listedAs() : null;
+    return requireNonNullElse(listed, host.name());
   }
 }

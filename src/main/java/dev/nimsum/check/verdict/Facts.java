@@ -4,11 +4,10 @@ import static dev.nimsum.base.Figures.metric;
 import static dev.nimsum.base.Figures.plural;
 import static dev.nimsum.base.Figures.threeDigits;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.store.MayBeAbsent;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,17 +102,14 @@ public record Facts(
     if (hardware != null) {
       words.put("CPU id", StringUtils.defaultIfEmpty(hardware.cpuId(), "unknown"));
       Hardware.Card card = hardware.card();
-      words.put(
-          "card speed",
-          card == null || card.megabits() <= 0
-              ? "unknown"
-              : metric(card.megabits() * 1e6, "bit/s"));
+      double speed = card == null ? 0 : card.megabits() * 1e6;
+      words.put("card speed", speed > 0 ? metric(speed, "bit/s") : "unknown");
     }
     return words;
   }
 
   private static String roughly(long bytes) {
-    return metric(new BigDecimal(bytes, new MathContext(2)).doubleValue(), "B")
+    return metric(Figures.rounded((double) bytes, 2).doubleValue(), "B")
         .replaceFirst("(\\.[1-9])0 |\\.0+ ", "$1 ");
   }
 }

@@ -18,18 +18,20 @@ import org.jspecify.annotations.Nullable;
 
 /** One host's case while it is being judged. */
 final class HostCase {
+  final Observation.Attendee attendee;
+  final HostEvidence seen;
+  final Set<Symptom> symptoms = new HashSet<>();
+
   /** What is worth a word, and makes it no less fit. */
   final Set<String> remarks = new LinkedHashSet<>();
 
   /** A problem, and for one that a test measured, that test. */
   record Symptom(Problem problem, String test) {}
 
-  private final Observation.Attendee attendee;
-  private final HostEvidence seen;
   private final SortedMap<Problem, Set<String>> causes = new TreeMap<>();
   private final Map<String, Set<String>> causesByTest = new HashMap<>();
   private final Map<String, TestReport> tests = new LinkedHashMap<>();
-  private final Set<Symptom> symptoms = new HashSet<>();
+
   private boolean atFault;
   private @Nullable String gap;
 
@@ -37,11 +39,9 @@ final class HostCase {
   HostCase(Observation.Attendee attendee, HostEvidence seen) {
     this.attendee = attendee;
     this.seen = seen;
-    seen.history
-        .problems(0)
-        .forEach(
-            (problem, cause) ->
-                seen.troubledTests.forEach(test -> addProblem(test, problem, cause, true)));
+    for (String test : seen.troubledTests) {
+      seen.history.problems(0).forEach((problem, cause) -> addProblem(test, problem, cause, true));
+    }
     if (attendee.problem() != null && causes.isEmpty()) {
       addProblem("", attendee.problem(), requireNonNull(attendee.absence()), true);
     }
@@ -67,10 +67,6 @@ final class HostCase {
     tests.put(test, report);
   }
 
-  Observation.Attendee attendee() {
-    return attendee;
-  }
-
   /** Tells whether it only works beside the hosts that are judged. */
   boolean isControl() {
     return attendee.control();
@@ -80,16 +76,8 @@ final class HostCase {
     return attendee.host();
   }
 
-  HostEvidence seen() {
-    return seen;
-  }
-
   Set<Problem> problems() {
     return causes.keySet();
-  }
-
-  Set<Symptom> symptoms() {
-    return symptoms;
   }
 
   boolean isAtFault() {
@@ -111,14 +99,7 @@ final class HostCase {
 
   HostReport report() {
     Map<String, TestReport> reports = new LinkedHashMap<>(tests);
-    causesByTest.forEach(
-        (test, failures) ->
-            reports.computeIfPresent(
-                test,
-                (name, report) ->
-                    report
-                        .withOutcome(TestReport.Outcome.FAILED)
-                        .withCause(String.join("; ", failures))));
+    reports.replaceAll((test, report) -> hasFailed(test) ? asFailed(test, report) : report);
     TestReport first = tests.get(HostReport.FIRST_TEST);
     Observation.Coverage coverage = seen.test(HostReport.FIRST_TEST).coverage;
     return new HostReport(
@@ -135,5 +116,10 @@ final class HostCase {
         reports,
         seen.facts,
         new TreeMap<>(seen.counters));
+  }
+
+  private TestReport asFailed(String test, TestReport report) {
+    String cause = String.join("; ", causesByTest.get(test));
+    return report.withOutcome(TestReport.Outcome.FAILED).withCause(cause);
   }
 }

@@ -33,13 +33,9 @@ final class HostEvidence {
     /** A repeat can outweigh only evidence that is no longer than itself. */
     void add(Measurement next) {
       String part = next.subject().part();
-      byPart.merge(
-          part,
-          next,
-          (was, now) ->
-              !now.repeat() || (now.seconds() >= was.seconds() && now.rate() > was.rate())
-                  ? now
-                  : was);
+      Measurement was = byPart.getOrDefault(part, next);
+      boolean outweighs = next.seconds() >= was.seconds() && next.rate() > was.rate();
+      byPart.put(part, !next.repeat() || outweighs ? next : was);
       if (next.repeat()) {
         repeated.add(part);
       }
@@ -76,7 +72,7 @@ final class HostEvidence {
 
   void add(Observation.Event event) {
     Incident incident = event.incident();
-    String reason = "%s (%s)".formatted(incident.reason(), moment(event.at()));
+    String reason = withMoment(incident.reason(), event.at());
     if (incident.isDeparture()) {
       slotsByExecutor.remove(incident.executor().id());
     }
@@ -102,15 +98,15 @@ final class HostEvidence {
     return tests.values().stream().anyMatch(test -> test.history.wrongAnswers() > 0);
   }
 
-  double crowding() {
-    return HostReport.crowding(cores, cpus().size(), facts);
+  double crowding(int tasks) {
+    return HostReport.crowding(tasks, cpus().size(), facts);
   }
 
   double growthOf(Counter counter) {
     return counters.getOrDefault(counter.key(), 0.0);
   }
 
-  static String moment(double at) {
-    return at > 0 ? duration(at) + " into the check" : "before the first test";
+  static String withMoment(@Nullable String what, double at) {
+    return what + (at > 0 ? " (" + duration(at) + " into the check)" : " (before the first test)");
   }
 }

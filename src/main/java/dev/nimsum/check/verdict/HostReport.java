@@ -4,6 +4,7 @@ import dev.nimsum.count.Problem;
 import dev.nimsum.store.MayBeAbsent;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,9 +53,13 @@ public record HostReport(
     return problems.isEmpty();
   }
 
+  /** Returns its report on a test, if it has one. */
+  public Stream<TestReport> reportOn(String test) {
+    return Stream.ofNullable(tests.get(test));
+  }
+
   public boolean failed(String test) {
-    TestReport report = tests.get(test);
-    return report != null && report.outcome() == TestReport.Outcome.FAILED;
+    return reportOn(test).anyMatch(report -> report.outcome() == TestReport.Outcome.FAILED);
   }
 
   /** Returns Spark's name for it, and the list's if that is another. */

@@ -33,13 +33,10 @@ public final class Judge {
 
   /** Tells whether an earlier check has a rate that some test could be held against. */
   public static boolean canUse(List<HostReport> baseline, List<TestSpec> tests) {
-    for (TestSpec test : tests) {
-      if (baseline.stream()
-          .anyMatch(host -> Baseline.ratings(host, test.test()).findAny().isPresent())) {
-        return true;
-      }
-    }
-    return false;
+    return tests.stream()
+        .flatMap(test -> baseline.stream().flatMap(host -> Baseline.ratings(host, test.test())))
+        .findAny()
+        .isPresent();
   }
 
   /** Returns what a test should measure again. */
@@ -154,7 +151,7 @@ public final class Judge {
           : "only %d of the %d hosts asked for were tested"
               .formatted(tested.size(), criteria.minHosts());
     }
-    int cores = tested.stream().mapToInt(host -> host.seen().cores).sum();
+    int cores = tested.stream().mapToInt(host -> host.seen.cores).sum();
     if (cores < criteria.minCores()) {
       return "only %d of the %d cores asked for were tested".formatted(cores, criteria.minCores());
     }

@@ -1,9 +1,7 @@
 package dev.nimsum.check.verdict;
 
 import static java.util.Comparator.comparingDouble;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.partitioningBy;
 
 import dev.nimsum.check.verdict.Observation.Measurement;
 import dev.nimsum.check.verdict.Threshold.Consequence;
@@ -14,6 +12,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
 
@@ -44,12 +43,9 @@ final class Likeness {
   }
 
   void setThresholds(List<Peer> all) {
-    Map<Boolean, List<Peer>> byIdentified =
-        all.stream()
-            .collect(
-                partitioningBy(
-                    peer -> component.isIdentified(peer.facts(), peer.subject().part())));
-    groups(requireNonNull(byIdentified.get(true)), this::twinKindOf)
+    Predicate<Peer> isIdentified =
+        peer -> component.isIdentified(peer.facts(), peer.subject().part());
+    groups(all.stream().filter(isIdentified).toList(), this::twinKindOf)
         .forEach(this::holdAgainstTwins);
     if (component.hasRelatives()) {
       groups(all, peer -> List.of(peer.facts().cpuModel(), peer.subject().part()))
@@ -61,7 +57,7 @@ final class Likeness {
     groups(wholes, peer -> component == Component.LINK ? peer.subject().part() : "")
         .forEach(this::holdAgainstStrangers);
     // A link that was timed against smaller machines can be no faster than theirs.
-    List<Peer> hidden = requireNonNull(byIdentified.get(false));
+    List<Peer> hidden = all.stream().filter(isIdentified.negate()).toList();
     List<Peer> amongTheirOwn =
         hidden.stream().filter(peer -> peer.otherEnd().equals(peer.subject().hardware())).toList();
     groups(amongTheirOwn, Likeness::hiddenKindOf).forEach(this::holdAgainstHiddenParts);
@@ -94,27 +90,24 @@ final class Likeness {
 
   /** A host with twins is held against its relatives too, since its twins may share its fault. */
   private void holdAgainstRelatives(List<Peer> relatives) {
-    hold(
-        references(relatives, this::expectedOfAnySize),
-        "has the same CPU model (allowing for size and load)",
-        rate -> tolerated(rate) * RELATIVES_SHARE,
-        Consequence.DRAIN);
+    String why = "has the same CPU model (allowing for size and load)";
+    DoubleUnaryOperator least = rate -> tolerated(rate) * RELATIVES_SHARE;
+    hold(references(relatives, this::expectedOfAnySize), why, least, Consequence.DRAIN);
   }
 
   /** Older and cheaper parts are much slower, so it takes a rate that no working part has. */
   private void holdAgainstStrangers(List<Peer> strangers) {
-    hold(
-        references(strangers, this::expectedOfAnySize),
-        "may have other hardware",
-        rate -> Math.min(test.leastWorking(), rate * STRANGERS_SHARE),
-        Consequence.NO_PASS);
+    String why = "may have other hardware";
+    DoubleUnaryOperator least = rate -> Math.min(test.leastWorking(), rate * STRANGERS_SHARE);
+    hold(references(strangers, this::expectedOfAnySize), why, least, Consequence.NO_PASS);
   }
 
   /** A slow one may just be a cheaper one, so it is not drained. */
   private void holdAgainstHiddenParts(List<Peer> relatives) {
+    String why = "has the same CPU model (allowing for size)";
     hold(
         references(relatives, Peer::expectedOfHiddenPart),
-        "has the same CPU model (allowing for size)",
+        why,
         this::tolerated,
         Consequence.NO_PASS);
   }
@@ -130,14 +123,12 @@ final class Likeness {
       return;
     }
     double least = test.leastWorking();
-    for (Peer end : ends) {
-      if (end.measured().rate() < least) {
-        thresholds.accept(
-            end.measured(),
-            Threshold.of(
-                "the least that any working link does", least, least, Consequence.NO_PASS));
-      }
-    }
+    Threshold floor =
+        Threshold.of("the least that any working link does", least, least, Consequence.NO_PASS);
+    ends.stream()
+        .map(Peer::measured)
+        .filter(floor::isMissedBy)
+        .forEach(end -> thresholds.accept(end, floor));
   }
 
   private double expectedOfAnySize(Peer peer, Peer other) {

@@ -31,11 +31,8 @@ final class LinkFaults {
             .sorted(comparing(Transfer::from).thenComparing(Transfer::to))
             .toList();
     unreachable = blame(links, "fetches failed", link -> link.failure() != null);
-    wrong =
-        blame(
-            links.stream().filter(link -> link.failure() == null).toList(),
-            "data arrived wrong",
-            link -> link.wrong() != null);
+    List<Transfer> arrived = links.stream().filter(link -> link.failure() == null).toList();
+    wrong = blame(arrived, "data arrived wrong", link -> link.wrong() != null);
   }
 
   /**
@@ -123,20 +120,15 @@ final class LinkFaults {
         host ->
             controls.contains(host) && (unreachable.containsKey(host) || wrong.containsKey(host));
     return bad.stream()
-        .filter(
-            link ->
-                !(controls.contains(link.from()) && controls.contains(link.to()))
-                    && !isBadControl.test(link.from())
-                    && !isBadControl.test(link.to()))
+        .filter(link -> !(controls.contains(link.from()) && controls.contains(link.to())))
+        .filter(link -> !isBadControl.test(link.from()) && !isBadControl.test(link.to()))
         .map(link -> new CheckResult.Link(link.from(), link.to(), causeOf(link)))
         .toList();
   }
 
   private static String causeOf(Transfer link) {
-    return "%s (%s)"
-        .formatted(
-            link.wrong() == null ? link.failure() : link.wrong().describe(),
-            HostEvidence.moment(link.at()));
+    String cause = link.wrong() == null ? link.failure() : link.wrong().describe();
+    return HostEvidence.withMoment(cause, link.at());
   }
 
   /** Returns the wrong data, each on its sender unless its receiver is to blame. */

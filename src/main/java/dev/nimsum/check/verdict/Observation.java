@@ -1,38 +1,33 @@
 package dev.nimsum.check.verdict;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.nimsum.count.Mismatch;
 import dev.nimsum.count.Problem;
 import dev.nimsum.spark.Incident;
 import dev.nimsum.spark.Machine;
 import dev.nimsum.store.MayBeAbsent;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Something that was seen in a check. Times are in seconds since the first test began, by a clock
  * that stands still when the driver does.
  */
-@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "seen")
-@JsonSubTypes({
-  @JsonSubTypes.Type(name = "attendance", value = Observation.Attendance.class),
-  @JsonSubTypes.Type(name = "arrival", value = Observation.Arrival.class),
-  @JsonSubTypes.Type(name = "event", value = Observation.Event.class),
-  @JsonSubTypes.Type(name = "measurement", value = Observation.Measurement.class),
-  @JsonSubTypes.Type(name = "coverage", value = Observation.Coverage.class),
-  @JsonSubTypes.Type(name = "counters", value = Observation.Counters.class),
-  @JsonSubTypes.Type(name = "wrong", value = Observation.Wrong.class),
-  @JsonSubTypes.Type(name = "failure", value = Observation.Failure.class),
-  @JsonSubTypes.Type(name = "transfer", value = Observation.Transfer.class),
-  @JsonSubTypes.Type(name = "totals", value = Observation.Totals.class),
-  @JsonSubTypes.Type(name = "note", value = Observation.Note.class)
-})
+@JsonPropertyOrder("seen")
 public sealed interface Observation {
 
   /** A hiccup of this length is forgiven, which matters only in a short check. */
   double HICCUP_SECONDS = 0.5;
+
+  /** Names its kind in a recording. */
+  @JsonProperty
+  default String seen() {
+    return StringUtils.uncapitalize(getClass().getSimpleName());
+  }
 
   /** Returns the share of so many seconds that is left after one hiccup. */
   static double leewayOver(double seconds) {
@@ -65,6 +60,7 @@ public sealed interface Observation {
    * @param seconds how long it was meant to take
    * @param leeway below 1 where it needs more than its test's tolerance
    */
+  @RecordBuilder
   record Measurement(
       String test,
       String host,
@@ -75,7 +71,7 @@ public sealed interface Observation {
       double leeway,
       boolean repeat,
       @MayBeAbsent @Nullable Uptime uptime)
-      implements Observation {}
+      implements Observation, ObservationMeasurementBuilder.With {}
 
   /**
    * The share of so many seconds for which a host's processors ran its tasks.

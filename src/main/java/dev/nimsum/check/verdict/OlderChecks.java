@@ -15,11 +15,6 @@ final class OlderChecks {
       return stored;
     }
     ObjectNode check = stored.deepCopy();
-    upgradeCheck(check);
-    return check;
-  }
-
-  private static void upgradeCheck(ObjectNode check) {
     addEmptyLists(check, "withheld", "findings", "controls");
     if (!check.hasNonNull("tests")) {
       check
@@ -34,6 +29,7 @@ final class OlderChecks {
         upgradeHost(host);
       }
     }
+    return check;
   }
 
   private static void upgradeHost(ObjectNode host) {

@@ -7,15 +7,14 @@ import dev.nimsum.base.SharedSentences;
 import dev.nimsum.spark.Machine;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.collections4.ListUtils;
 
-/**
- * What an operator should know, though it makes no host unfit. Hosts that are alike share a line.
- */
+/** What is worth knowing, though it makes no host unfit. Hosts that are alike share a line. */
 record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
   /** A fact, and the kind of host that should agree on it. */
   private record Topic(String fact, String among) {}
@@ -31,16 +30,16 @@ record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
 
   private List<String> remarksOn(HostCase host) {
     List<String> remarks = new ArrayList<>(host.remarks);
-    if (host.attendee().control() && !host.problems().isEmpty()) {
+    if (host.isControl() && !host.problems().isEmpty()) {
       remarks.add(
           "a control has trouble of its own (" + String.join("; ", host.report().causes()) + ")");
     }
-    Facts facts = host.seen().facts;
+    Facts facts = host.seen.facts;
     if (facts != null) {
       baseline
           .find(host)
-          .ifPresent(earlier -> remarks.addAll(changesSince(earlier, facts, host.seen().cores)));
-      if (host.seen().crowding() > 1) {
+          .ifPresent(earlier -> remarks.addAll(changesSince(earlier, facts, host.seen.cores)));
+      if (host.seen.crowding(host.seen.cores) > 1) {
         remarks.add("crowded, with more tasks at once than processors");
       }
     }
@@ -48,27 +47,26 @@ record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
   }
 
   private static List<String> changesSince(HostReport earlier, Facts facts, int cores) {
-    Map<String, String> before = earlier.facts() == null ? Map.of() : earlier.facts().inWords();
-    List<String> changes = new ArrayList<>();
-    facts
-        .inWords()
-        .forEach(
-            (fact, value) -> {
-              boolean isSameRam =
-                  fact.equals("RAM")
-                      && earlier.facts() != null
-                      && facts.hasAboutThisMuchRam(earlier.facts().ramBytes());
-              if (!before.getOrDefault(fact, value).equals(value) && !isSameRam) {
-                changes.add(
-                    "%s changed from %s to %s since the baseline"
-                        .formatted(fact, before.get(fact), value));
-              }
-            });
-    if (earlier.cores() > 0 && earlier.cores() != cores) {
-      changes.add(
-          "cores offered changed from %d to %d since the baseline"
-              .formatted(earlier.cores(), cores));
+    Map<String, String> before = new HashMap<>();
+    if (earlier.facts() != null) {
+      before.putAll(earlier.facts().inWords());
+      if (facts.hasAboutThisMuchRam(earlier.facts().ramBytes())) {
+        before.remove("RAM");
+      }
     }
+    if (earlier.cores() > 0) {
+      before.put("cores offered", String.valueOf(earlier.cores()));
+    }
+    Map<String, String> now = facts.inWords();
+    now.put("cores offered", String.valueOf(cores));
+    List<String> changes = new ArrayList<>();
+    now.forEach(
+        (fact, value) -> {
+          String was = before.getOrDefault(fact, value);
+          if (!was.equals(value)) {
+            changes.add("%s changed from %s to %s since the baseline".formatted(fact, was, value));
+          }
+        });
     return changes;
   }
 
@@ -76,7 +74,7 @@ record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
   private Map<Topic, Map<String, List<String>>> hostsByValue() {
     Map<Topic, Map<String, List<String>>> topics = new LinkedHashMap<>();
     for (HostCase host : hosts) {
-      Facts facts = host.seen().facts;
+      Facts facts = host.seen.facts;
       if (facts == null) {
         continue;
       }
@@ -106,18 +104,16 @@ record Remarks(List<HostCase> hosts, Evidence evidence, Baseline baseline) {
     Map.Entry<String, List<String>> usual =
         Collections.max(hostsByValue.entrySet(), comparingInt(value -> value.getValue().size()));
     String against = usual.getKey() + " on " + plural(usual.getValue().size(), "host");
-    hostsByValue.forEach(
-        (value, odd) -> {
-          if (!value.equals(usual.getKey())) {
-            odd.forEach(
-                host -> findings.add("%s is %s, against %s".formatted(fact, value, against), host));
-          }
-        });
+    hostsByValue.remove(usual.getKey());
+    for (Map.Entry<String, List<String>> odd : hostsByValue.entrySet()) {
+      String sentence = "%s is %s, against %s".formatted(fact, odd.getKey(), against);
+      odd.getValue().forEach(host -> findings.add(sentence, host));
+    }
   }
 
   List<String> warnings() {
     SharedSentences warnings = new SharedSentences();
-    if (hosts.stream().allMatch(host -> host.attendee().listedAs() == null)) {
+    if (hosts.stream().allMatch(host -> host.attendee.listedAs() == null)) {
       warnings.add("with no list of hosts, one that Spark never offered was not tested");
     }
     for (Machine machine : evidence.machines()) {

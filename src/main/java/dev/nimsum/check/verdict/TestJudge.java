@@ -58,9 +58,9 @@ final class TestJudge {
     this.test = test;
     this.criteria = criteria;
     this.finished = finished;
-    hosts.forEach(
-        host ->
-            host.seen().test(test.test()).byPart.values().forEach(one -> measured.put(one, host)));
+    for (HostCase host : hosts) {
+      host.seen.test(test.test()).byPart.values().forEach(one -> measured.put(one, host));
+    }
     controls = new Controls(test, criteria, baseline, measured);
   }
 
@@ -68,9 +68,7 @@ final class TestJudge {
   List<Measurement> suspects() {
     Set<String> starved =
         measured.keySet().stream()
-            .filter(
-                one ->
-                    controls.of(one).stream().anyMatch(threshold -> threshold.lostTime() != null))
+            .filter(one -> controls.of(one).stream().anyMatch(Threshold::isOfLostTime))
             .map(Measurement::host)
             .collect(toSet());
     return measured.keySet().stream()
@@ -83,11 +81,11 @@ final class TestJudge {
   }
 
   void judge(HostCase host) {
-    HostEvidence.TestEvidence seen = host.seen().test(test.test());
+    HostEvidence.TestEvidence seen = host.seen.test(test.test());
     addFailures(host, seen);
     List<Ruling> rulings = rule(seen);
     // Wrong work has no speed, and checking it again takes the host's time.
-    if (!host.seen().gaveWrongAnswers()) {
+    if (!host.seen.gaveWrongAnswers()) {
       rulings.stream()
           .filter(Ruling::failed)
           .limit(MOST_CAUSES)
@@ -105,15 +103,13 @@ final class TestJudge {
 
   private void addFailures(HostCase host, HostEvidence.TestEvidence seen) {
     long answers = seen.coverage == null ? 0 : seen.coverage.answers();
+    String name = test.test();
     seen.history
         .problems(answers)
-        .forEach(
-            (problem, cause) ->
-                host.addProblem(test.test(), problem, test.test() + ": " + cause, true));
+        .forEach((problem, cause) -> host.addProblem(name, problem, name + ": " + cause, true));
     seen.failures.forEach(
         (cause, at) ->
-            host.addProblem(
-                test.test(), Problem.FAILING, cause + " (" + HostEvidence.moment(at) + ")", true));
+            host.addProblem(name, Problem.FAILING, HostEvidence.withMoment(cause, at), true));
   }
 
   private void addSlowness(HostCase host, Ruling ruling) {
@@ -138,17 +134,11 @@ final class TestJudge {
     List<Double> processorRates =
         byProcessor.values().stream().allMatch(one -> one == 0)
             ? List.of()
-            : host.seen().cpus().stream().map(cpu -> byProcessor.getOrDefault(cpu, 0.0)).toList();
+            : host.seen.cpus().stream().map(cpu -> byProcessor.getOrDefault(cpu, 0.0)).toList();
     Outcome outcome = unjudged == null ? Outcome.PASSED : Outcome.UNJUDGED;
+    double seconds = Precision.round(coverage.seconds(), 1);
     return new TestReport(
-        outcome,
-        unjudged,
-        rate,
-        reference,
-        Precision.round(coverage.seconds(), 1),
-        coverage.parts(),
-        ratings,
-        processorRates);
+        outcome, unjudged, rate, reference, seconds, coverage.parts(), ratings, processorRates);
   }
 
   /** Returns the worst first. A detail is kept only if it tells what the whole does not. */
@@ -167,20 +157,18 @@ final class TestJudge {
   private Ruling rule(Measurement one, boolean confirmed) {
     Comparator<Threshold> highest = comparingDouble(threshold -> threshold.bar().least());
     Comparator<Threshold> gravest =
-        comparing((Threshold threshold) -> threshold.lostTime() != null)
+        comparing(Threshold::isOfLostTime)
             .thenComparing(Threshold::consequence)
             .thenComparing(highest);
     Optional<Threshold> failed =
         missed(one).filter(threshold -> finished && stands(threshold, confirmed)).max(gravest);
-    return new Ruling(
-        one,
-        failed.or(() -> controls.of(one).stream().max(highest)).orElse(null),
-        failed.isPresent());
+    Optional<Threshold> deciding = failed.or(() -> controls.of(one).stream().max(highest));
+    return new Ruling(one, deciding.orElse(null), failed.isPresent());
   }
 
   private static boolean stands(Threshold missed, boolean confirmed) {
     return switch (missed.consequence()) {
-      case DRAIN -> confirmed || missed.lostTime() != null;
+      case DRAIN -> confirmed || missed.isOfLostTime();
       case WITHHOLD -> true;
       case NO_PASS -> false;
     };
@@ -191,8 +179,8 @@ final class TestJudge {
     Measurement one = ruling.measured;
     String counted =
         test.counters().stream()
-            .filter(counter -> host.seen().growthOf(counter) >= Math.min(1, counter.floor))
-            .map(counter -> "; " + counter.describe(host.seen().growthOf(counter)))
+            .filter(counter -> host.seen.growthOf(counter) >= Math.min(1, counter.floor))
+            .map(counter -> "; " + counter.describe(host.seen.growthOf(counter)))
             .collect(joining());
     if (threshold.lostTime() != null) {
       return threshold.lostTime() + counted;
@@ -211,8 +199,8 @@ final class TestJudge {
   /** Says what is missing for a pass, unless the check's design leaves it out. */
   private Optional<String> gapIn(
       HostCase host, Observation.@Nullable Coverage coverage, List<Ruling> rulings) {
-    if (host.attendee().absence() != null) {
-      return Optional.of(host.attendee().absence());
+    if (host.attendee.absence() != null) {
+      return Optional.of(host.attendee.absence());
     }
     if (coverage == null || coverage.gap() != null) {
       return Optional.of(whyUntested(host, coverage));
@@ -231,8 +219,8 @@ final class TestJudge {
   }
 
   private String whyUntested(HostCase host, Observation.@Nullable Coverage coverage) {
-    if (host.seen().letGo != null) {
-      return "its executor was ended, through no known fault of the host: " + host.seen().letGo;
+    if (host.seen.letGo != null) {
+      return "its executor was ended, through no known fault of the host: " + host.seen.letGo;
     }
     if (!host.hasWorked()) {
       return "no executor there ran a task";
@@ -256,13 +244,11 @@ final class TestJudge {
     if (rulings.isEmpty()) {
       return Optional.of("there was nothing to time");
     }
+    String alone = "there was no other host to compare it with, and no baseline or floor";
     return rulings.stream()
         .filter(one -> one.threshold == null)
-        .findFirst()
-        .map(
-            one ->
-                one.measured.subject().role() == Subject.Role.SHOWN
-                    ? "the check was too short"
-                    : "there was no other host to compare it with, and no baseline or floor");
+        .map(one -> one.measured.subject().role())
+        .map(role -> role == Subject.Role.SHOWN ? "the check was too short" : alone)
+        .findFirst();
   }
 }

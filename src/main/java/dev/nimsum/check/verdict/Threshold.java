@@ -30,4 +30,8 @@ record Threshold(TestReport.Bar bar, Consequence consequence, @Nullable String l
   boolean isMissedBy(Observation.Measurement measured) {
     return measured.rate() < bar.least();
   }
+
+  boolean isOfLostTime() {
+    return lostTime != null;
+  }
 }

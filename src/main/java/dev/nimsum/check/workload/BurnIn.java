@@ -66,29 +66,25 @@ final class BurnIn {
   }
 
   private void showProgress() {
-    double share = Math.min(1, session.now() / (double) session.plan.duration().toSeconds());
+    double share = Math.min(1, session.now() / session.plan.seconds());
     // As if this test had run from the start, so that the rate shown is its own.
     double soFar = work / Math.max(1e-3, session.now() - from) * session.now();
-    session
-        .monitor()
-        .progress(Monitor.Progress.steady(soFar, soFar / share, session.now(), test.spec().unit()));
+    String unit = test.spec().unit();
+    session.monitor.progress(Monitor.Progress.steady(soFar, soFar / share, session.now(), unit));
   }
 
   /** Has some hosts run the whole test again. Anything shorter could not outweigh the first run. */
   void repeat(Set<String> hosts) throws UnfinishedException, InterruptedException {
-    if (session.now() + to - from
-        > (double) session.plan.duration().toSeconds() + REPEATS_SECONDS + taskSeconds()) {
+    if (session.now() + to - from > session.plan.seconds() + REPEATS_SECONDS + taskSeconds()) {
       return;
     }
     Map<String, CoreSums> again = new TreeMap<>();
     for (ExecutorPool.Member member : session.pool.ready()) {
-      Consumer<BurnInTask.Done> addUp =
-          done ->
-              again
-                  .computeIfAbsent(member.host, host -> new CoreSums(test, session.plan))
-                  .add(done, to);
+
       for (int core = 0; hosts.contains(member.host) && core < member.executor.slots(); core++) {
-        send(member, to - from, addUp);
+        CoreSums sums =
+            again.computeIfAbsent(member.host, host -> new CoreSums(test, session.plan));
+        send(member, to - from, done -> sums.add(done, to));
       }
     }
     session.awaitAnswers(Session.GRACE.plusSeconds((long) (to - from)));
@@ -141,14 +137,9 @@ final class BurnIn {
   private void send(ExecutorPool.Member member, double seconds, Consumer<BurnInTask.Done> onDone) {
     BurnInTask task =
         new BurnInTask(test, session.plan, ++seeds, seconds, Long.MAX_VALUE, drillFor(member.host));
-    session.send(
-        member.executor,
-        seconds,
-        task,
-        done -> {
-          onDone.accept(done);
-          task.compare(done).ifPresent(wrong -> runAgain(member, task, done, wrong));
-        });
+    Consumer<BurnInTask.Done> audit =
+        done -> task.compare(done).ifPresent(wrong -> runAgain(member, task, done, wrong));
+    session.send(member.executor, seconds, task, onDone.andThen(audit));
   }
 
   private @Nullable String drillFor(String host) {
@@ -165,8 +156,7 @@ final class BurnIn {
   private void take(ExecutorPool.Member member, BurnInTask.Done done, double length) {
     member.timetable.answered(session.now());
     work += done.steps() * test.workInAStep();
-    OptionalDouble silence =
-        session.burnIn.add(member.host, member.executor, test, done, session.now(), length);
+    OptionalDouble silence = session.burnIn.add(member, test, done, session.now(), length);
     if (silence.isPresent()) {
       String cause =
           "it gave no answer for " + Figures.duration(silence.getAsDouble()) + " while others did";
@@ -187,27 +177,23 @@ final class BurnIn {
         new BurnInTask(
             test, session.plan, task.seed(), 5 * task.seconds(), done.steps(), lastingDrill);
     session.send(
-        member.executor,
-        again.seconds(),
-        again,
-        answer -> {
-          if (session.now() <= (double) session.plan.duration().toSeconds()) {
-            session.burnIn.addTime(
-                member.host, member.executor, answer, session.now(), again.seconds());
-          }
-          Mismatch.Rerun rerun =
-              new Mismatch.Rerun(
-                  again.compare(answer).isPresent(), member.host, member.executor.id());
-          session.observe(new Observation.Wrong(test.name(), wrong.withRerun(rerun)));
-        });
+        member.executor, again.seconds(), again, answer -> takeRerun(member, again, answer, wrong));
+  }
+
+  private void takeRerun(
+      ExecutorPool.Member member, BurnInTask again, BurnInTask.Done answer, Mismatch wrong) {
+    if (session.now() <= session.plan.seconds()) {
+      session.burnIn.addTime(member, answer, session.now(), again.seconds());
+    }
+    boolean repeated = again.compare(answer).isPresent();
+    Mismatch.Rerun rerun = new Mismatch.Rerun(repeated, member.host, member.executor.id());
+    session.observe(new Observation.Wrong(test.name(), wrong.withRerun(rerun)));
   }
 
   /** A second, or as much longer as the driver needs to keep up; but always several to a check. */
   private double taskSeconds() {
-    double needed =
-        Splitter.easySeconds(
-            session.pool.slots()
-                + 20 * Math.min(Dispatcher.MOST_OWN_JOBS, session.cluster.watch().count()));
-    return Math.max(1, Math.min(needed, session.plan.duration().toSeconds() / 8.0));
+    int jobs = Math.min(Dispatcher.MOST_OWN_JOBS, session.cluster.watch().count());
+    double needed = Splitter.easySeconds(session.pool.slots() + 20 * jobs);
+    return Math.max(1, Math.min(needed, session.plan.seconds() / 8));
   }
 }

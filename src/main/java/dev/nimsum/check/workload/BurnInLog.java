@@ -6,7 +6,11 @@ import dev.nimsum.check.verdict.Facts;
 import dev.nimsum.check.verdict.Healthy;
 import dev.nimsum.check.verdict.HostReport;
 import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.check.verdict.Observation.Measurement;
+import dev.nimsum.check.verdict.Observation.Uptime;
 import dev.nimsum.check.verdict.Subject;
+import dev.nimsum.check.workload.BurnInTask.Done;
+import dev.nimsum.check.workload.ExecutorPool.Member;
 import dev.nimsum.spark.Cost;
 import dev.nimsum.spark.Executor;
 import java.util.HashMap;
@@ -65,6 +69,10 @@ final class BurnInLog {
     Host(Introduction introduction) {
       this.introduction = introduction;
     }
+
+    double busyShare() {
+      return Math.min(1, busySeconds / offeredSeconds);
+    }
   }
 
   private final Plan plan;
@@ -87,11 +95,10 @@ final class BurnInLog {
   }
 
   /** Counts an executor's time from now on. {@code cores} are those of its whole host. */
-  void expect(Executor executor, Introduction introduction, int cores, double at) {
-    Host host =
-        hosts.computeIfAbsent(introduction.machine().host(), name -> new Host(introduction));
+  void expect(Member member, int cores, double at) {
+    Host host = hosts.computeIfAbsent(member.host, name -> new Host(member.introduction));
     host.cores = Math.max(host.cores, cores);
-    lastAnswers.put(executor, new Last(at, answeringSeconds));
+    lastAnswers.put(member.executor, new Last(at, answeringSeconds));
   }
 
   void forget(Executor executor) {
@@ -99,43 +106,30 @@ final class BurnInLog {
   }
 
   /** Takes in an answer, and returns for how long its executor was silent if that is a fault. */
-  OptionalDouble add(
-      String name,
-      Executor executor,
-      CoreWorkload test,
-      BurnInTask.Done done,
-      double at,
-      double taskSeconds) {
-    requireNonNull(hosts.get(name))
-        .tests
-        .computeIfAbsent(test, unused -> new CoreSums(test, plan))
-        .add(done, at);
-    return addTime(name, executor, done, at, taskSeconds);
+  OptionalDouble add(Member member, CoreWorkload test, Done done, double at, double taskSeconds) {
+    Host host = requireNonNull(hosts.get(member.host));
+    host.tests.computeIfAbsent(test, unused -> new CoreSums(test, plan)).add(done, at);
+    return addTime(member, done, at, taskSeconds);
   }
 
-  /**
-   * Takes in only the time of an answer, so that nimsum's own rerun is no time that the host lost.
-   */
-  OptionalDouble addTime(
-      String name, Executor executor, BurnInTask.Done done, double at, double taskSeconds) {
+  /** Takes in only an answer's time, so that a rerun does not count as time that a host lost. */
+  OptionalDouble addTime(Member member, Done done, double at, double taskSeconds) {
     hasNews = true;
     answeringSeconds += Math.min(Math.max(0, at - seconds), 2 * taskSeconds);
     seconds = Math.max(seconds, at);
-    Host host = requireNonNull(hosts.get(name));
+    Host host = requireNonNull(hosts.get(member.host));
     Cost cost = done.cost();
     host.cpus.addAll(cost.cpus());
-    Last last = lastAnswers.replace(executor, new Last(at, answeringSeconds));
+    Last last = lastAnswers.replace(member.executor, new Last(at, answeringSeconds));
     if (last == null) {
       return OptionalDouble.empty();
     }
-    double offered = executor.slots() * (at - last.at);
+    double offered = member.executor.slots() * (at - last.at);
     host.offeredSeconds += offered;
     host.busySeconds += done.busySeconds();
     // Preparing a task and collecting our own garbage are no time that the host lost.
-    double ownSeconds =
-        done.busySeconds()
-            - cost.seconds()
-            + Math.min(cost.gcSeconds(), Math.max(0, cost.seconds() - cost.cpuSeconds()));
+    double collecting = Math.min(cost.gcSeconds(), Math.max(0, cost.seconds() - cost.cpuSeconds()));
+    double ownSeconds = done.busySeconds() - cost.seconds() + collecting;
     double running = cost.cpuSeconds() + ownSeconds / crowding(host);
     host.runningSeconds += running;
     host.lately.add(offered, running, at, taskSeconds);
@@ -153,19 +147,16 @@ final class BurnInLog {
     hasNews = false;
     // The gaps between tasks that even healthy hosts have are the driver's.
     List<Host> atWork = hosts.values().stream().filter(host -> host.offeredSeconds > 0).toList();
-    usualBusyShare =
-        atWork.isEmpty()
-            ? 1
-            : Healthy.among(atWork, host -> Math.min(1, host.busySeconds / host.offeredSeconds))
-                .value();
+    usualBusyShare = atWork.isEmpty() ? 1 : Healthy.among(atWork, Host::busyShare).value();
     for (Host host : hosts.values()) {
-      host.tests.forEach(
-          (test, sums) -> {
-            observer.accept(
-                sums.coverage(host.introduction.machine(), host.cores, gapIn(host, test, sums)));
-            measure(host, test, sums, false);
-          });
+      host.tests.forEach((test, sums) -> report(host, test, sums));
     }
+  }
+
+  private void report(Host host, CoreWorkload test, CoreSums sums) {
+    observer.accept(
+        sums.coverage(host.introduction.machine(), host.cores, gapIn(host, test, sums)));
+    measure(host, test, sums, false);
   }
 
   /** Reports a repeat. It can show faster processors, but gives no lost time back. */
@@ -188,56 +179,32 @@ final class BurnInLog {
     if (sums.isBoxed(host.introduction.machine())) {
       return "its JVM left the kernel's vectors on the heap, which spoils its rate";
     }
-    return test.whyTooSmall(
-            sums.parts(), Math.min(host.cores, host.introduction.facts().processors()))
-        .orElse(null);
+    int processors = Math.min(host.cores, host.introduction.facts().processors());
+    return test.whyTooSmall(sums.parts(), processors).orElse(null);
   }
 
   private void measure(Host host, CoreWorkload test, CoreSums sums, boolean repeat) {
     Facts facts = host.introduction.facts();
     String name = host.introduction.machine().host();
     double planned = plan.secondsOf(test);
-    double running =
-        host.offeredSeconds > 0
-            ? Math.min(
-                1 / crowding(host), host.runningSeconds / host.offeredSeconds / usualBusyShare)
-            : 1;
+    double ran = host.runningSeconds / host.offeredSeconds / usualBusyShare;
+    double running = host.offeredSeconds > 0 ? Math.min(1 / crowding(host), ran) : 1;
     double watched = host.offeredSeconds / host.cores;
     boolean sound = planned >= FEWEST_SECONDS && gapIn(host, test, sums) == null;
-    Subject subject =
-        new Subject(
-            "",
-            facts.cpuKind(),
-            facts.size(),
-            host.cores,
-            sound ? Subject.Role.WHOLE : Subject.Role.SHOWN);
+    Subject.Role role = sound ? Subject.Role.WHOLE : Subject.Role.SHOWN;
+    Subject subject = new Subject("", facts.cpuKind(), facts.size(), host.cores, role);
     String where = host.cores == 1 ? "on its one core" : "on each of " + host.cores + " cores";
     double rate = Math.rint(sums.ratePerCpuSecond() * running);
     double leeway = Observation.leewayOver(Math.max(1, sums.seconds() / host.cores));
     // Others are a control only for a host that was there at the same time.
     boolean wasThere = watched >= Math.max(FEWEST_SECONDS, LEAST_PRESENCE * seconds - 1);
-    Observation.Uptime uptime =
-        wasThere
-            ? new Observation.Uptime(
-                running * crowding(host), watched, shareAtTheEnd(host, watched))
-            : null;
-    observer.accept(
-        new Observation.Measurement(
-            test.name(), name, subject, where, rate, planned, leeway, repeat, uptime));
+    double atTheEnd = shareAtTheEnd(host, watched);
+    Uptime uptime = wasThere ? new Uptime(running * crowding(host), watched, atTheEnd) : null;
+    Measurement whole =
+        new Measurement(test.name(), name, subject, where, rate, planned, leeway, repeat, uptime);
+    observer.accept(whole);
     if (sound) {
-      for (SlowestProcessors few : SlowestProcessors.of(sums.byProcessor(), facts, host.cores)) {
-        observer.accept(
-            new Observation.Measurement(
-                test.name(),
-                name,
-                few.subject(),
-                few.where(),
-                few.rate(),
-                planned,
-                few.leeway(),
-                repeat,
-                null));
-      }
+      SlowestProcessors.of(whole, sums.byProcessor(), facts).forEach(observer);
     }
   }
 

@@ -35,6 +35,10 @@ record BurnInTask(
     Stint plus(Stint other) {
       return new Stint(processor, steps + other.steps, cpuSeconds + other.cpuSeconds);
     }
+
+    Stint until(Stint later) {
+      return new Stint(processor, later.steps - steps, later.cpuSeconds - cpuSeconds);
+    }
   }
 
   @Override
@@ -55,11 +59,7 @@ record BurnInTask(
       more = ++steps < mostSteps && busy.seconds() < working;
       if (!more || meter.processor() != before.processor) {
         Stint now = new Stint(meter.processor(), (double) steps, meter.cpuSeconds());
-        stints.merge(
-            before.processor,
-            new Stint(
-                before.processor, now.steps - before.steps, now.cpuSeconds - before.cpuSeconds),
-            Stint::plus);
+        stints.merge(before.processor, before.until(now), Stint::plus);
         before = now;
       }
     }

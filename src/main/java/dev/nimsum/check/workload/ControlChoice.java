@@ -55,12 +55,8 @@ final class ControlChoice {
         fill(controls, those(twins, other -> other.slots == host.slots), TWINS);
         fill(controls, twins, TWINS);
       }
-      fill(
-          controls,
-          those(
-              others,
-              other -> other.cpuModel.equals(host.cpuModel) && !other.kinds.equals(host.kinds)),
-          RELATIVES);
+      List<String> related = those(others, other -> other.cpuModel.equals(host.cpuModel));
+      fill(controls, those(related, other -> !other.kinds.equals(host.kinds)), RELATIVES);
     }
     fill(controls, others, FEWEST);
     return controls;

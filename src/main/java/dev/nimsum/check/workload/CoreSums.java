@@ -1,13 +1,11 @@
 package dev.nimsum.check.workload;
 
+import dev.nimsum.base.Figures;
 import dev.nimsum.check.verdict.HostReport;
 import dev.nimsum.check.verdict.Observation;
 import dev.nimsum.check.verdict.TestReport;
 import dev.nimsum.spark.Cost;
 import dev.nimsum.spark.Machine;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -84,15 +82,13 @@ final class CoreSums {
     return seconds;
   }
 
-  /**
-   * Returns how long the host was at work: by its slots or, if it has more of them, its processors.
-   */
+  /** Returns how long the host was at work, by its slots or its processors, whichever are fewer. */
   double presence(int cores, double crowding) {
     return Math.max(busySeconds, cpuSeconds * crowding) / cores;
   }
 
-  Collection<TestReport.Part> parts() {
-    return parts.values();
+  List<TestReport.Part> parts() {
+    return List.copyOf(parts.values());
   }
 
   double ratePerCpuSecond() {
@@ -107,43 +103,34 @@ final class CoreSums {
   /** Returns the rate of each processor that was seen, or 0 if it has none. */
   Map<Integer, Double> byProcessor() {
     Map<Integer, Double> rates = new TreeMap<>();
-    stints.forEach(
-        (cpu, stint) ->
-            rates.put(
-                cpu,
-                test.testsEachProcessor() && stint.cpuSeconds() >= FEWEST_SECONDS
-                    ? rounded(stint.steps() * test.workInAStep() / stint.cpuSeconds())
-                    : 0));
+    for (BurnInTask.Stint stint : stints.values()) {
+      boolean hasRate = test.testsEachProcessor() && stint.cpuSeconds() >= FEWEST_SECONDS;
+      double ownWork = stint.steps() * test.workInAStep();
+      rates.put(stint.processor(), hasRate ? rate(ownWork, stint.cpuSeconds()) : 0);
+    }
     return rates;
   }
 
   Observation.Coverage coverage(Machine machine, int cores, @Nullable String gap) {
+    String bits = machine.vectorBits() > 0 ? " " + machine.vectorBits() : "";
     HostReport.Measured measured =
         new HostReport.Measured(
             machine.cpu(),
-            machine.kernel()
-                + (machine.vectorBits() > 0 ? " " + machine.vectorBits() : "")
-                + (isBoxed(machine) ? " boxed on " + machine.host() : ""),
+            machine.kernel() + bits + (isBoxed(machine) ? " boxed on " + machine.host() : ""),
             tasks,
             Precision.round(seconds / cores, 1),
             Precision.round(cpuSeconds / seconds, 3),
             Precision.round(gcSeconds / seconds, 3),
-            IntStream.range(0, workByPoint.length)
-                .mapToObj(
-                    i -> secondsByPoint[i] > 0 ? rounded(workByPoint[i] / secondsByPoint[i]) : 0)
-                .toList());
+            IntStream.range(0, workByPoint.length).mapToObj(this::rateAt).toList());
     return new Observation.Coverage(
-        test.name(),
-        machine.host(),
-        seconds / cores,
-        tasks,
-        List.copyOf(parts.values()),
-        gap,
-        byProcessor(),
-        measured);
+        test.name(), machine.host(), seconds / cores, tasks, parts(), gap, byProcessor(), measured);
   }
 
-  private static double rounded(double rate) {
-    return new BigDecimal(rate, new MathContext(3)).doubleValue();
+  private double rateAt(int point) {
+    return rate(workByPoint[point], secondsByPoint[point]);
+  }
+
+  private static double rate(double work, double seconds) {
+    return seconds > 0 ? Figures.rounded(work / seconds, 3).doubleValue() : 0;
   }
 }

@@ -28,10 +28,9 @@ import org.apache.commons.io.IOUtils;
 final class DiskProbe {
   private static final int BLOCK = 4 << 20;
   private static final int PAGE = 4096;
+  private static final OpenOption DIRECT = com.sun.nio.file.ExtendedOpenOption.DIRECT;
 
-  /**
-   * Spark's jobs would fill a directory with less room, and a tenth of it is too little to test.
-   */
+  /** Spark's jobs would fill a directory with less room, and it leaves too little to test. */
   private static final long LEAST_FREE_BYTES = 100_000_000;
 
   /** What is written to a directory that is not timed. */
@@ -56,7 +55,7 @@ final class DiskProbe {
     Set<OpenOption> options = new HashSet<>(Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE));
     boolean direct = allowsDirect(file, options, alignment);
     if (direct) {
-      options.add(com.sun.nio.file.ExtendedOpenOption.DIRECT);
+      options.add(DIRECT);
     }
     try (FileChannel channel = FileChannel.open(file, options)) {
       long free = store.getUsableSpace();
@@ -64,20 +63,14 @@ final class DiskProbe {
         throw new IOException("it has only " + metric((double) free, "B") + " free");
       }
       long room = place.inMemory() ? Math.min(free, ThisHost.spareMemoryBytes()) : free;
-      return run(
-          channel,
-          Math.min(timed ? MOST_BYTES : BRIEF_BYTES, room / 10),
-          alignment,
-          spoiled,
-          direct);
+      long mostBytes = Math.min(timed ? MOST_BYTES : BRIEF_BYTES, room / 10);
+      return run(channel, mostBytes, alignment, spoiled, direct);
     }
   }
 
   private static boolean allowsDirect(Path file, Set<OpenOption> options, int alignment)
       throws IOException {
-    try (FileChannel channel =
-        FileChannel.open(
-            file, SetUtils.union(options, Set.of(com.sun.nio.file.ExtendedOpenOption.DIRECT)))) {
+    try (FileChannel channel = FileChannel.open(file, SetUtils.union(options, Set.of(DIRECT)))) {
       return channel.write(aligned(alignment, alignment)) == alignment;
     } catch (IOException | UnsupportedOperationException refused) {
       return false;

@@ -7,9 +7,11 @@ import dev.nimsum.check.verdict.Component;
 import dev.nimsum.check.verdict.Facts;
 import dev.nimsum.check.verdict.Hardware.Directory;
 import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.check.verdict.Observation.Measurement;
 import dev.nimsum.check.verdict.Subject;
 import dev.nimsum.check.verdict.TestReport;
 import dev.nimsum.check.verdict.TestSpec;
+import dev.nimsum.check.workload.ExecutorPool.Member;
 import dev.nimsum.count.Mismatch;
 import dev.nimsum.spark.Task;
 import dev.nimsum.spark.UnfinishedException;
@@ -21,7 +23,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
@@ -45,16 +46,12 @@ record DiskWorkload() implements Workload {
   /** Times the first directory on each disk. The others then get a brief test of their own. */
   record Probe(List<Directory> directories, boolean spoiled) implements Task<List<Reply>> {
     boolean times(Directory directory) {
-      Optional<Directory> firstOnItsDisk =
-          directories.stream()
-              .filter(other -> other.device().equals(directory.device()))
-              .findFirst();
-      return !directory.inMemory() && firstOnItsDisk.orElseThrow().equals(directory);
+      List<String> devices = directories.stream().map(Directory::device).toList();
+      Directory firstOnItsDisk = directories.get(devices.indexOf(directory.device()));
+      return !directory.inMemory() && firstOnItsDisk.equals(directory);
     }
 
-    /**
-     * Side by side, so that a dozen disks take no longer than one, and a dead one holds up none.
-     */
+    /** They run side by side, so a dozen take as long as one, and a dead one holds up none. */
     @Override
     public List<Reply> run(Context context) {
       // A disk's turn is first released by the directory that is timed on it.
@@ -135,18 +132,14 @@ record DiskWorkload() implements Workload {
     }
     boolean whole =
         replies.stream().allMatch(reply -> reply.result != null || reply.failure != null);
-    return Observation.Coverage.of(
-        name(),
-        host,
-        seconds,
-        parts,
-        whole ? null : "a disk was too slow to test all of its directories");
+    String gap = whole ? null : "a disk was too slow to test all of its directories";
+    return Observation.Coverage.of(name(), host, seconds, parts, gap);
   }
 
   @Override
-  public void repeat(Session session, List<Observation.Measurement> suspects)
+  public void repeat(Session session, List<Measurement> suspects)
       throws UnfinishedException, InterruptedException {
-    List<Observation.Measurement> waiting = new ArrayList<>(suspects);
+    List<Measurement> waiting = new ArrayList<>(suspects);
     while (!waiting.isEmpty() && session.hasTime(5)) {
       probe(session, takeTurn(waiting, session.pool.onePerHost()), true);
     }
@@ -154,14 +147,14 @@ record DiskWorkload() implements Workload {
 
   /** Takes a few of each host's suspects off the list, and returns their directories. */
   private static Map<String, List<Directory>> takeTurn(
-      List<Observation.Measurement> waiting, Map<String, ExecutorPool.Member> members) {
+      List<Measurement> waiting, Map<String, Member> members) {
     Map<String, List<Directory>> turn = new TreeMap<>();
-    for (Iterator<Observation.Measurement> suspects = waiting.iterator(); suspects.hasNext(); ) {
-      Observation.Measurement suspect = suspects.next();
+    for (Iterator<Measurement> suspects = waiting.iterator(); suspects.hasNext(); ) {
+      Measurement suspect = suspects.next();
       List<Directory> taken = turn.computeIfAbsent(suspect.host(), host -> new ArrayList<>());
       if (taken.size() < AT_ONCE_IN_A_REPEAT) {
         suspects.remove();
-        ExecutorPool.Member member = members.get(suspect.host());
+        Member member = members.get(suspect.host());
         if (member != null) {
           directoriesOf(member.facts()).stream()
               .filter(directory -> directory.path().equals(suspect.subject().part()))
@@ -175,11 +168,11 @@ record DiskWorkload() implements Workload {
   private Map<String, List<Reply>> probe(
       Session session, Map<String, List<Directory>> directories, boolean repeat)
       throws UnfinishedException, InterruptedException {
-    Map<String, ExecutorPool.Member> members = session.pool.onePerHost();
+    Map<String, Member> members = session.pool.onePerHost();
     Map<String, List<Reply>> replies =
         session.undisturbed(() -> probeOnce(session, directories, members));
     for (Map.Entry<String, List<Reply>> host : replies.entrySet()) {
-      ExecutorPool.Member member = requireNonNull(members.get(host.getKey()));
+      Member member = requireNonNull(members.get(host.getKey()));
       host.getValue().forEach(reply -> observe(session, member, reply, repeat));
     }
     return replies;
@@ -187,9 +180,7 @@ record DiskWorkload() implements Workload {
 
   /** Wrong data is reported at once, since it counts even if the step must be run again. */
   private Map<String, List<Reply>> probeOnce(
-      Session session,
-      Map<String, List<Directory>> directories,
-      Map<String, ExecutorPool.Member> members)
+      Session session, Map<String, List<Directory>> directories, Map<String, Member> members)
       throws UnfinishedException, InterruptedException {
     Map<String, List<Reply>> replies =
         session.onEachHost(
@@ -200,34 +191,24 @@ record DiskWorkload() implements Workload {
                     session.drills.strikesOnce(name(), member.host)),
             PATIENCE.plusSeconds(5));
     for (Map.Entry<String, List<Reply>> host : replies.entrySet()) {
-      ExecutorPool.Member member = requireNonNull(members.get(host.getKey()));
+      Member member = requireNonNull(members.get(host.getKey()));
       host.getValue().forEach(reply -> audit(session, member, reply));
     }
     return replies;
   }
 
-  private void audit(Session session, ExecutorPool.Member member, Reply reply) {
+  private void audit(Session session, Member member, Reply reply) {
     if (reply.result != null && reply.result.wrongBlocks() > 0) {
-      Mismatch wrong =
-          Mismatch.of(
-              "blocks that were read back wrong from " + reply.directory.path(),
-              0,
-              reply.result.wrongBlocks());
-      session.observe(
-          new Observation.Wrong(name(), wrong.on(member.host, member.executor.id(), List.of())));
+      String what = "blocks that were read back wrong from " + reply.directory.path();
+      session.blame(name(), member, Mismatch.of(what, 0, reply.result.wrongBlocks()));
     }
   }
 
-  private void observe(Session session, ExecutorPool.Member member, Reply reply, boolean repeat) {
+  private void observe(Session session, Member member, Reply reply, boolean repeat) {
     DiskProbe.Result result = reply.result;
     String path = reply.directory.path();
     if (reply.failure != null) {
-      session.observe(
-          new Observation.Failure(
-              name(),
-              member.host,
-              session.now(),
-              "it could not use " + path + ": " + reply.failure));
+      session.fail(name(), member.host, "it could not use " + path + ": " + reply.failure);
     }
     if (result == null) {
       return;
@@ -246,17 +227,10 @@ record DiskWorkload() implements Workload {
           kindOf(reply.directory, member.facts()) + (result.direct() ? "" : ", cached");
       Subject subject = new Subject(path, hardware, "", 1, Subject.Role.WHOLE);
       double rate = Math.rint(2 * result.bytes() / (result.writeSeconds() + result.readSeconds()));
+      double seconds = DiskProbe.WRITE_SECONDS;
       session.observe(
-          new Observation.Measurement(
-              name(),
-              member.host,
-              subject,
-              "in " + path,
-              rate,
-              DiskProbe.WRITE_SECONDS,
-              1,
-              repeat,
-              null));
+          new Measurement(
+              name(), member.host, subject, "in " + path, rate, seconds, 1, repeat, null));
     }
   }
 }

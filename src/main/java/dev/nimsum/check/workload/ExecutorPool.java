@@ -3,7 +3,6 @@ package dev.nimsum.check.workload;
 import static java.util.Objects.requireNonNull;
 
 import dev.nimsum.check.Roster;
-import dev.nimsum.check.cluster.ClusterServices;
 import dev.nimsum.check.verdict.Counter;
 import dev.nimsum.check.verdict.Facts;
 import dev.nimsum.check.verdict.Observation;
@@ -84,9 +83,9 @@ final class ExecutorPool {
     return byHost;
   }
 
-  /** Returns what a host's counters were when it first came. */
-  Map<Counter, Double> firstCounters(String host) {
-    return requireNonNull(firstByHost.get(host)).counters();
+  /** Returns how a host's counters have grown since it first came. */
+  Map<String, Double> growth(String host, Map<Counter, Double> now) {
+    return ReadCounters.growth(requireNonNull(firstByHost.get(host)).counters(), now);
   }
 
   /** Drops those that are gone, and takes each newcomer a step further. */
@@ -104,8 +103,7 @@ final class ExecutorPool {
       if (free && member == null) {
         introduce(executor);
       } else if (free && member != null && !member.warm && wanted.test(member.host)) {
-        session.send(
-            executor, Double.POSITIVE_INFINITY, new WarmUp(session.plan), done -> join(member));
+        session.ask(executor, new WarmUp(session.plan), done -> join(member));
       }
     }
   }
@@ -132,7 +130,7 @@ final class ExecutorPool {
   private void introduce(Executor executor) {
     long asked = System.currentTimeMillis();
     Introduction.Ask ask = new Introduction.Ask(session.plan.kernel());
-    session.send(executor, Double.POSITIVE_INFINITY, ask, said -> enrol(executor, said, asked));
+    session.ask(executor, ask, said -> enrol(executor, said, asked));
   }
 
   private void enrol(Executor executor, Introduction said, long askedMillis) {
@@ -146,9 +144,7 @@ final class ExecutorPool {
     members.put(executor, new Member(executor, host, known));
   }
 
-  /**
-   * Rounding would split identical hosts at some boundary, so the first of a size sets the figure.
-   */
+  /** Rounding could split identical hosts, so the first host of a size sets the figure. */
   private long nominalRamOf(Facts facts) {
     long nominal =
         ramSizes.stream().filter(facts::hasAboutThisMuchRam).findFirst().orElse(facts.ramBytes());
@@ -160,11 +156,8 @@ final class ExecutorPool {
     if (members.containsKey(member.executor)) {
       member.warm = true;
       changed = true;
-      session.burnIn.expect(
-          member.executor,
-          member.introduction,
-          coresByHost.merge(member.host, member.executor.slots(), Integer::sum),
-          session.now());
+      int cores = coresByHost.merge(member.host, member.executor.slots(), Integer::sum);
+      session.burnIn.expect(member, cores, session.now());
       session.observe(
           new Observation.Arrival(
               member.introduction.machine(), member.executor.slots(), member.facts()));
@@ -182,6 +175,6 @@ final class ExecutorPool {
         unwanted.add(member.executor);
       }
     }
-    ClusterServices.of(session.cluster.spark()).release(unwanted);
+    session.services.release(unwanted);
   }
 }

@@ -45,9 +45,7 @@ record FloatWorkload() implements CoreWorkload {
   public Optional<Mismatch> compare(long seed, long steps, long[] answer) {
     long n = steps * ROUNDS_IN_A_STEP;
     long exact = GoldenRatio.timesPower(LANES * seed + LANES * (LANES + 1) / 2, n);
-    return exact == answer[0]
-        ? Optional.empty()
-        : Optional.of(
-            Mismatch.of("the golden ratio's power " + n + " in floating point", exact, answer[0]));
+    return Mismatch.of("the golden ratio's power " + n + " in floating point", exact, answer[0])
+        .ifWrong();
   }
 }

@@ -5,7 +5,6 @@ import static dev.nimsum.check.workload.SystemFiles.field;
 import static dev.nimsum.check.workload.SystemFiles.list;
 import static dev.nimsum.check.workload.SystemFiles.number;
 import static dev.nimsum.check.workload.SystemFiles.read;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.nimsum.check.verdict.Hardware;
@@ -19,7 +18,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
@@ -36,11 +37,10 @@ record HardwareProbe(SystemFiles files) {
             .map(key -> field(cpu, key))
             .filter(value -> !value.isEmpty())
             .collect(joining("."));
+    String vendor = files.read("sys/class/dmi/id/sys_vendor");
     boolean virtual =
         field(cpu, "flags").contains("hypervisor")
-            || files
-                .read("sys/class/dmi/id/sys_vendor")
-                .matches("(Amazon|Google|Microsoft|QEMU|Alibaba|OpenStack).*");
+            || vendor.matches("(Amazon|Google|Microsoft|QEMU|Alibaba|OpenStack).*");
     Map<String, List<Integer>> bySocket = new TreeMap<>();
     Set<String> cores = new HashSet<>();
     for (Path processor : list(files.path("sys/devices/system/cpu"), "cpu[0-9]*")) {
@@ -75,23 +75,18 @@ record HardwareProbe(SystemFiles files) {
       String byNumber =
           ((number >> 8) & 0xFFF) + ":" + ((number & 0xFF) | ((number >> 12) & 0xFFF00));
       // Btrfs and FUSE make their numbers up, and a container may lack the mount's source.
+      String bySource = "sys/class/block/" + FilenameUtils.getName(store.name()) + "/.";
       List<Path> disks =
-          Stream.of(
-                  "sys/dev/block/" + byNumber,
-                  "sys/class/block/" + FilenameUtils.getName(store.name()) + "/.")
+          Stream.of("sys/dev/block/" + byNumber, bySource)
               .map(files::path)
               .filter(one -> Files.exists(one.resolve("size")))
               .limit(1)
               .flatMap(HardwareProbe::disksUnder)
               .distinct()
               .toList();
-      return disks.isEmpty()
-          ? new Hardware.Directory(name, byNumber, "", store.type())
-          : new Hardware.Directory(
-              name,
-              disks.stream().map(HardwareProbe::nameOf).collect(joining("+")),
-              disks.stream().map(disk -> modelOf(disk, virtual)).collect(joining("+")),
-              store.type());
+      String device = disks.stream().map(HardwareProbe::nameOf).collect(joining("+"));
+      String model = disks.stream().map(disk -> modelOf(disk, virtual)).collect(joining("+"));
+      return new Hardware.Directory(name, disks.isEmpty() ? byNumber : device, model, store.type());
     } catch (IOException | UncheckedIOException | UnsupportedOperationException unknown) {
       // The disk test will say what is wrong with it.
       return new Hardware.Directory(name, name, "", "");
@@ -102,40 +97,30 @@ record HardwareProbe(SystemFiles files) {
   private static Stream<Path> disksUnder(Path link) {
     Path device = real(link);
     List<Path> members = list(device.resolve("slaves"), "*");
-    return !members.isEmpty()
-        ? members.stream().flatMap(HardwareProbe::disksUnder)
-        : Stream.of(
-            Files.exists(device.resolve("partition"))
-                ? requireNonNull(device.getParent())
-                : device);
+    if (!members.isEmpty()) {
+      return members.stream().flatMap(HardwareProbe::disksUnder);
+    }
+    return Stream.of(Files.exists(device.resolve("partition")) ? device.getParent() : device);
   }
 
   /** A cloud's volume is the faster the larger it is. */
   private static String modelOf(Path disk, boolean virtual) {
-    String size =
-        virtual
-            ? number(read(disk.resolve("size")))
-                .map(sectors -> metric(512.0 * sectors, "B"))
-                .orElse("")
-            : "";
+    Optional<Long> sectors = virtual ? number(read(disk.resolve("size"))) : Optional.empty();
+    String size = sectors.map(count -> metric(512.0 * count, "B")).orElse("");
     return (read(disk.resolve("device/model")) + " " + size).strip();
   }
 
   private Hardware.Card card(String name) {
     Path link = files.path("sys/class/net/" + name);
+    StringJoiner model = new StringJoiner("+");
+    for (Path device : cardsUnder(link).map(one -> one.resolve("device")).toList()) {
+      if (Files.exists(device.resolve("driver"))) {
+        String id = read(device.resolve("vendor")) + ":" + read(device.resolve("device"));
+        model.add(nameOf(real(device.resolve("driver"))) + " " + id);
+      }
+    }
     return new Hardware.Card(
-        name,
-        cardsUnder(link)
-            .filter(one -> Files.exists(one.resolve("device/driver")))
-            .map(
-                one ->
-                    "%s %s:%s"
-                        .formatted(
-                            nameOf(real(one.resolve("device/driver"))),
-                            read(one.resolve("device/vendor")),
-                            read(one.resolve("device/device"))))
-            .collect(joining("+")),
-        number(read(link.resolve("speed"))).orElse(0L));
+        name, model.toString(), number(read(link.resolve("speed"))).orElse(0L));
   }
 
   /** Goes from a bond, a bridge or a VLAN to its cards. */

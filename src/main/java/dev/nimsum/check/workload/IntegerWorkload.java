@@ -98,7 +98,7 @@ record IntegerWorkload(boolean loops) implements CoreWorkload {
   public Optional<Mismatch> compare(long seed, long steps, long[] answer) {
     return IntStream.range(0, answer.length)
         .mapToObj(i -> compare(strategies().get(i), seed, steps, answer[i]))
-        .filter(one -> !one.expected().equals(one.actual()))
+        .flatMap(one -> one.ifWrong().stream())
         .findFirst();
   }
 
@@ -115,8 +115,7 @@ record IntegerWorkload(boolean loops) implements CoreWorkload {
   }
 
   private static Range rangeOf(Strategy strategy, BigInteger first, long steps) {
-    return new Range(
-        first,
-        CountRequest.measureOf(strategy).end(first, HALF_STEP.multiply(BigInteger.valueOf(steps))));
+    return CountRequest.measureOf(strategy)
+        .holding(first, HALF_STEP.multiply(BigInteger.valueOf(steps)));
   }
 }

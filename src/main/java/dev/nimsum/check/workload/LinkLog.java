@@ -3,10 +3,12 @@ package dev.nimsum.check.workload;
 import static dev.nimsum.base.Figures.lowerCase;
 import static dev.nimsum.base.Figures.metric;
 import static dev.nimsum.base.Figures.plural;
+import static dev.nimsum.check.workload.NetworkWorkload.NAME;
 
 import dev.nimsum.check.cluster.Block;
 import dev.nimsum.check.verdict.Counter;
 import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.check.verdict.Observation.Measurement;
 import dev.nimsum.check.verdict.Subject;
 import dev.nimsum.check.verdict.Traffic;
 import java.util.ArrayList;
@@ -19,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.commons.math3.util.Precision;
 import org.jspecify.annotations.Nullable;
 
@@ -130,46 +131,27 @@ final class LinkLog {
         seconds += timed(host, direction).values().stream().mapToDouble(link -> link.seconds).sum();
       }
       String untimed = seconds > 0 ? null : gap;
-      String why =
-          hasShuffled(host)
-              ? untimed
-              : "the shuffle did not both send data from it and fetch data to it";
-      observer.accept(Observation.Coverage.of(NetworkWorkload.NAME, host, seconds, List.of(), why));
+      String oneWay = "the shuffle did not both send data from it and fetch data to it";
+      String why = hasShuffled(bySender, host) && hasShuffled(byReceiver, host) ? untimed : oneWay;
+      observer.accept(Observation.Coverage.of(NAME, host, seconds, List.of(), why));
     }
   }
 
-  private boolean hasShuffled(String host) {
-    return Stream.of(bySender, byReceiver)
-        .allMatch(
-            links ->
-                links.getOrDefault(host, Map.of()).values().stream()
-                    .anyMatch(link -> link.shuffled));
+  private static boolean hasShuffled(Map<String, Map<String, Link>> links, String host) {
+    return links.getOrDefault(host, Map.of()).values().stream().anyMatch(link -> link.shuffled);
   }
 
-  /**
-   * A slow link may be the other end's fault, so in each direction a host is as good as its best.
-   */
+  /** A slow link may be the other end's fault, so each way a host is as good as its best link. */
   void reportRates(String host, String hardware, boolean repeat) {
     for (Direction direction : Direction.values()) {
       Map<String, Link> links = timed(host, direction);
       if (!links.isEmpty()) {
-        Subject subject =
-            new Subject(
-                lowerCase(direction), hardware, lowerCase(direction), 1, Subject.Role.WHOLE);
-        String where =
-            "when %s, on the best of its %s"
-                .formatted(lowerCase(direction), plural(links.size(), "timed link"));
+        String way = lowerCase(direction);
+        Subject subject = new Subject(way, hardware, way, 1, Subject.Role.WHOLE);
+        String where = "when " + way + ", on the best of its " + plural(links.size(), "timed link");
+        double rate = Math.rint(best(links));
         observer.accept(
-            new Observation.Measurement(
-                NetworkWorkload.NAME,
-                host,
-                subject,
-                where,
-                Math.rint(best(links)),
-                LinkTimer.SECONDS,
-                1,
-                repeat,
-                null));
+            new Measurement(NAME, host, subject, where, rate, LinkTimer.SECONDS, 1, repeat, null));
       }
       reportLoss(host, direction, links.values());
     }
@@ -192,16 +174,15 @@ final class LinkLog {
   void reportSlowLinks() {
     for (String host : bySender.keySet()) {
       Map<String, Link> sent = timed(host, Direction.SENDING);
-      sent.forEach(
-          (peer, link) -> {
-            double bestOfBothEnds = Math.min(best(sent), best(timed(peer, Direction.RECEIVING)));
-            if (SLOW_LINK * link.rate < bestOfBothEnds) {
-              String which = host + " to " + peer + " at " + metric(link.rate, "B/s");
-              observer.accept(
-                  new Observation.Note(
-                      which, "slow link between hosts whose other links are fast"));
-            }
-          });
+      for (Map.Entry<String, Link> link : sent.entrySet()) {
+        double rate = link.getValue().rate;
+        double bestOfPeer = best(timed(link.getKey(), Direction.RECEIVING));
+        if (SLOW_LINK * rate < Math.min(best(sent), bestOfPeer)) {
+          String which = host + " to " + link.getKey() + " at " + metric(rate, "B/s");
+          observer.accept(
+              new Observation.Note(which, "slow link between hosts whose other links are fast"));
+        }
+      }
     }
   }
 
@@ -227,17 +208,12 @@ final class LinkLog {
         (host, links) -> {
           List<Integer> receivers =
               links.keySet().stream().map(peer -> Collections.binarySearch(names, peer)).toList();
-          senders.add(
-              new Traffic.Sender(
-                  host, receivers, links.values().stream().map(Link::shownRate).toList()));
+          List<Long> rates = links.values().stream().map(Link::shownRate).toList();
+          senders.add(new Traffic.Sender(host, receivers, rates));
         });
+    long pairs = hosts * (hosts - 1L);
+    long covered = hosts > 1 ? senders.stream().mapToLong(one -> one.to().size()).sum() : 0;
     return new Traffic(
-        plan.shuffleBytes(),
-        hosts * (hosts - 1L),
-        hosts > 1 ? senders.stream().mapToLong(one -> one.to().size()).sum() : 0,
-        records,
-        shuffledBytes,
-        shuffleSeconds,
-        senders);
+        plan.shuffleBytes(), pairs, covered, records, shuffledBytes, shuffleSeconds, senders);
   }
 }

@@ -172,12 +172,10 @@ final class LinkTimer {
 
   private Observation.Transfer transfer(Pair pair, Receipt receipt) {
     long wrong = receipt.fetched.wrongBlocks();
+    String failure = receipt.failure == null ? null : "a bulk transfer failed: " + receipt.failure;
+    Mismatch altered =
+        wrong == 0 ? null : Mismatch.of("blocks that arrived with a wrong checksum", 0, wrong);
     return new Observation.Transfer(
-        NetworkWorkload.NAME,
-        pair.from(),
-        pair.to(),
-        session.now(),
-        receipt.failure == null ? null : "a bulk transfer failed: " + receipt.failure,
-        wrong == 0 ? null : Mismatch.of("blocks that arrived with a wrong checksum", 0, wrong));
+        NetworkWorkload.NAME, pair.from(), pair.to(), session.now(), failure, altered);
   }
 }

@@ -56,13 +56,9 @@ record MemoryWorkload() implements CoreWorkload {
 
   @Override
   public TestSpec spec() {
+    List<Counter> errors = List.of(Counter.MEMORY_UNCORRECTED, Counter.MEMORY_CORRECTED);
     return new TestSpec(
-        "memory",
-        "bytes",
-        Component.MEMORY,
-        0.3,
-        0.4e9,
-        ListUtils.union(List.of(Counter.MEMORY_UNCORRECTED, Counter.MEMORY_CORRECTED), COUNTERS));
+        "memory", "bytes", Component.MEMORY, 0.3, 0.4e9, ListUtils.union(errors, COUNTERS));
   }
 
   @Override
@@ -151,13 +147,8 @@ record MemoryWorkload() implements CoreWorkload {
 
   @Override
   public Optional<Mismatch> compare(long seed, long steps, long[] answer) {
-    return answer[0] == 0
-        ? Optional.empty()
-        : Optional.of(
-            Mismatch.of(
-                "bits that changed in memory (mask 0x%016x)".formatted(answer[0]),
-                0,
-                Long.bitCount(answer[0])));
+    String what = "bits that changed in memory (mask 0x%016x)".formatted(answer[0]);
+    return Mismatch.of(what, 0, Long.bitCount(answer[0])).ifWrong();
   }
 
   /** With more tasks than there is room for chunks, a task waits its turn. */
@@ -214,9 +205,7 @@ record MemoryWorkload() implements CoreWorkload {
             .toList();
     long used = pools.stream().mapToLong(MemoryUsage::getUsed).sum();
     long spareOld = pools.stream().mapToLong(MemoryUsage::getMax).max().orElse(0) - used;
-    return (long)
-        Math.max(
-            0.6 * (Runtime.getRuntime().maxMemory() - used),
-            Math.min(0.8 * spareOld, spareOld - 512e6));
+    long spare = Runtime.getRuntime().maxMemory() - used;
+    return (long) Math.max(0.6 * spare, Math.min(0.8 * spareOld, spareOld - 512e6));
   }
 }

@@ -24,20 +24,17 @@ import java.util.stream.Stream;
 record NetworkWorkload() implements Workload {
   static final String NAME = "network";
 
+  private static final List<Counter> COUNTERS =
+      List.of(
+          Counter.LOST_SENDING_PERCENT,
+          Counter.LOST_RECEIVING_PERCENT,
+          Counter.CARD_ERRORS,
+          Counter.CARD_DROPS,
+          Counter.CARRIER_CHANGES);
+
   @Override
   public TestSpec spec() {
-    return new TestSpec(
-        NAME,
-        "bytes",
-        Component.LINK,
-        0.5,
-        50e6,
-        List.of(
-            Counter.LOST_SENDING_PERCENT,
-            Counter.LOST_RECEIVING_PERCENT,
-            Counter.CARD_ERRORS,
-            Counter.CARD_DROPS,
-            Counter.CARRIER_CHANGES));
+    return new TestSpec(NAME, "bytes", Component.LINK, 0.5, 50e6, COUNTERS);
   }
 
   @Override
@@ -97,9 +94,7 @@ record NetworkWorkload() implements Workload {
     report(session, rings, LinkTimer.run(session, turns), true);
   }
 
-  /**
-   * Groups the hosts by card, neighbours together. Those that are too few join the largest group.
-   */
+  /** Groups the hosts by card, neighbours together. A group that is too small joins the largest. */
   private static Map<String, List<String>> rings(Session session) {
     Map<String, List<String>> rings = new TreeMap<>();
     for (ExecutorPool.Member member : session.pool.onePerHost().values()) {

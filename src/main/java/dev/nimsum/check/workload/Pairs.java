@@ -16,9 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
-/**
- * Who sends to whom. A <em>turn</em> is the pairs that are timed at once; no host is in it twice.
- */
+/** Who sends to whom. A <em>turn</em> is the pairs that are timed at once, and share no host. */
 final class Pairs {
   private static final int ALL_UP_TO = 64;
   private static final int DISTANCES = 8;
@@ -28,9 +26,7 @@ final class Pairs {
 
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
-  /**
-   * A repeat has so few pairs at once that the fabric is quiet, unless that takes too many turns.
-   */
+  /** So few pairs at once keep the fabric quiet. A repeat has more only if it is short of turns. */
   private static final int QUIET_PAIRS = 4;
 
   private static final int MOST_REPEAT_TURNS = 8;
@@ -41,9 +37,7 @@ final class Pairs {
     return DIGITS.matcher(name).replaceAll(digits -> StringUtils.leftPad(digits.group(), 20, '0'));
   }
 
-  /**
-   * Returns a host's peers, to which it sends and from which it fetches. A lone host has itself.
-   */
+  /** Returns the hosts that a host sends to and fetches from. A lone host has itself. */
   static IntStream peersOf(int host, int hosts) {
     if (hosts <= ALL_UP_TO) {
       return IntStream.range(0, hosts).filter(peer -> peer != host || hosts == 1);
@@ -115,12 +109,8 @@ final class Pairs {
         int suspect = suspects.get(i);
         IntFunction<Pair> pairWith = control -> new Pair(hosts.get(suspect), hosts.get(control));
         free.sort(comparingInt(control -> Math.abs(control - suspect)));
-        Integer control =
-            free.stream()
-                .limit(8)
-                .filter(near -> !hasMet.test(pairWith.apply(near)))
-                .findFirst()
-                .orElse(free.get(0));
+        Predicate<Integer> isNew = near -> !hasMet.test(pairWith.apply(near));
+        Integer control = free.stream().limit(8).filter(isNew).findFirst().orElse(free.get(0));
         free.remove(control);
         turn.add(pairWith.apply(control));
       }

@@ -32,11 +32,13 @@ public record Plan(
     return tests.stream().map(Workload::spec).toList();
   }
 
+  double seconds() {
+    return (double) duration.toSeconds();
+  }
+
   /** Returns a test's part of the burn-in. */
   double secondsOf(CoreWorkload test) {
-    return (double) duration.toSeconds()
-        * test.weight()
-        / burnIn().mapToInt(CoreWorkload::weight).sum();
+    return seconds() * test.weight() / burnIn().mapToInt(CoreWorkload::weight).sum();
   }
 
   double startOf(CoreWorkload test) {

@@ -17,9 +17,7 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.math3.util.Precision;
 
-/**
- * Reads the kernel's counters, for the host and for one card. One that cannot be read is absent.
- */
+/** Reads Linux's counters for the host and for one card, leaving out any that it cannot read. */
 record ReadCounters(String card) implements Task<Map<Counter, Double>> {
   /** The unit of /proc/stat, which is the same on every architecture that Spark runs on. */
   private static final double TICKS_A_SECOND = 100;

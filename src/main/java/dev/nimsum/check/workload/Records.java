@@ -3,13 +3,14 @@ package dev.nimsum.check.workload;
 import static java.math.BigInteger.ONE;
 
 import dev.nimsum.check.cluster.Shuffle;
-import dev.nimsum.kernel.ClassicKernel;
+import dev.nimsum.exact.Matches;
 import dev.nimsum.range.Range;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.PrimitiveIterator;
 import java.util.function.Consumer;
 
 /**
@@ -42,32 +43,25 @@ record Records(List<Range> ranges, boolean spoiled) implements Shuffle.Source {
 
   @Override
   public Iterator<byte[]> recordsFor(int receiver) {
-    long first = matchFrom(ranges.get(receiver).from().longValueExact());
-    long last = ranges.get(receiver).to().longValueExact();
+
+    PrimitiveIterator.OfLong matches = Matches.ofClassic(ranges.get(receiver)).iterator();
     return new Iterator<>() {
-      private long n = first;
+      private long error = spoiled ? 1 : 0;
 
       @Override
       public boolean hasNext() {
-        return n <= last;
+        return matches.hasNext();
       }
 
       @Override
       public byte[] next() {
         ByteBuffer block = ByteBuffer.allocate(BLOCK);
-        for (; block.hasRemaining() && n <= last; n = matchFrom(n + 1)) {
-          block.putLong((spoiled && n == first ? n + 1 : n) * SCRAMBLE);
+        while (block.hasRemaining() && matches.hasNext()) {
+          block.putLong((matches.nextLong() + error) * SCRAMBLE);
+          error = 0;
         }
         return Arrays.copyOf(block.array(), block.position());
       }
     };
-  }
-
-  private static long matchFrom(long n) {
-    while (!ClassicKernel.matches(n)) {
-      long clash = Long.highestOneBit(n & (n >>> 1));
-      n = (n + clash) & -clash;
-    }
-    return n;
   }
 }

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.nimsum.base.Timer;
 import dev.nimsum.check.Roster;
+import dev.nimsum.check.cluster.ClusterServices;
 import dev.nimsum.check.verdict.Counter;
 import dev.nimsum.check.verdict.Observation;
+import dev.nimsum.count.Mismatch;
 import dev.nimsum.spark.Cluster;
 import dev.nimsum.spark.Dispatcher;
 import dev.nimsum.spark.Executor;
@@ -25,9 +27,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The loop that all tests share: it runs their tasks, passes on what is seen, and keeps the time.
- */
+/** The loop that all tests share: it runs their tasks, reports what is seen, and keeps time. */
 public final class Session implements AutoCloseable {
   /** A task that is this late when all others have answered will not come. */
   static final Duration GRACE = Duration.ofSeconds(12);
@@ -49,9 +49,11 @@ public final class Session implements AutoCloseable {
   final BurnInLog burnIn;
   final LinkLog links;
   final Drills drills;
+  final ClusterServices services;
+  final Monitor monitor;
   private final DriverStalls stalls;
   private final Roster roster;
-  private final Monitor monitor;
+
   private final Consumer<Observation> observer;
   private final Consumer<Session> everyMoment;
   private final Set<String> hostsToldWrong = new HashSet<>();
@@ -79,8 +81,9 @@ public final class Session implements AutoCloseable {
     burnIn = new BurnInLog(plan, observer);
     links = new LinkLog(plan, observer);
     drills = new Drills(plan, roster);
+    services = ClusterServices.of(cluster.spark());
     stalls = new DriverStalls(cluster.clock());
-    deadline = (double) plan.duration().toSeconds() + OVERTIME_SECONDS;
+    deadline = plan.seconds() + OVERTIME_SECONDS;
   }
 
   /** Gives the executors that are there some time to warm up, and tells whether any did. */
@@ -128,6 +131,15 @@ public final class Session implements AutoCloseable {
     observer.accept(seen);
   }
 
+  /** Reports a wrong answer that no processor can be named for. */
+  void blame(String test, ExecutorPool.Member member, Mismatch wrong) {
+    observe(new Observation.Wrong(test, wrong.on(member.host, member.executor.id(), List.of())));
+  }
+
+  void fail(String test, String host, String cause) {
+    observe(new Observation.Failure(test, host, now(), cause));
+  }
+
   /** What goes wrong just after the driver stood still may be the driver's doing. */
   void observe(Incident incident) {
     Executor executor = incident.executor();
@@ -163,19 +175,16 @@ public final class Session implements AutoCloseable {
     Map<String, Map<Counter, Double>> latest =
         onEachHost(
             pool.onePerHost().keySet(), member -> Introduction.readCounters(member.facts()), GRACE);
-    latest.forEach(
-        (host, now) ->
-            observe(
-                new Observation.Counters(
-                    host, ReadCounters.growth(pool.firstCounters(host), now))));
-  }
-
-  Monitor monitor() {
-    return monitor;
+    latest.forEach((host, now) -> observe(new Observation.Counters(host, pool.growth(host, now))));
   }
 
   <R> void send(Executor executor, double seconds, Task<R> task, Consumer<R> onAnswer) {
     dispatcher.submitTo(executor, task, 2 * seconds, onAnswer);
+  }
+
+  /** Sends a task whose time cannot be told. */
+  <R> void ask(Executor executor, Task<R> task, Consumer<R> onAnswer) {
+    send(executor, Double.POSITIVE_INFINITY, task, onAnswer);
   }
 
   /** Runs a task on each of some hosts, and returns the answers. One that gives none is blamed. */
@@ -187,11 +196,7 @@ public final class Session implements AutoCloseable {
     for (String host : hosts) {
       ExecutorPool.Member member = members.get(host);
       if (member != null) {
-        send(
-            member.executor,
-            Double.POSITIVE_INFINITY,
-            taskFor.apply(member),
-            answer -> answers.put(host, answer));
+        ask(member.executor, taskFor.apply(member), answer -> answers.put(host, answer));
       }
     }
     awaitAnswers(patience);
@@ -213,9 +218,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /**
-   * Waits for a condition until nobody has answered for so long, and tells whether it came true.
-   */
+  /** Tells whether a condition came true before all answers had stopped for so long. */
   boolean until(BooleanSupplier condition, Duration patience)
       throws UnfinishedException, InterruptedException {
     for (Timer quiet = cluster.clock().start(); !condition.getAsBoolean(); ) {
@@ -230,9 +233,7 @@ public final class Session implements AutoCloseable {
     return true;
   }
 
-  /**
-   * Does all that is due, and waits a moment if nothing is. Every wait of a check comes by here.
-   */
+  /** Does all that is due, or else waits a moment. Every wait of a check comes by here. */
   public void turn() throws UnfinishedException, InterruptedException {
     if (!hasTime(0)) {
       note(null, "time ran out in the " + activity + " test");

@@ -1,12 +1,12 @@
 package dev.nimsum.check.workload;
 
+import static dev.nimsum.check.workload.NetworkWorkload.NAME;
 import static java.math.BigInteger.ONE;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.nimsum.base.Timer;
-import dev.nimsum.check.cluster.ClusterServices;
 import dev.nimsum.check.cluster.Shuffle;
 import dev.nimsum.check.verdict.Observation;
 import dev.nimsum.count.Mismatch;
@@ -135,22 +135,17 @@ final class ShuffleRounds {
   }
 
   private Output startWriting(ExecutorPool.Member sender, List<Route> routes) {
-    Records records =
-        new Records(
-            routes.stream().map(Route::range).toList(), session.drills.strikes(DRILL, sender.host));
+    List<Range> ranges = routes.stream().map(Route::range).toList();
+    Records records = new Records(ranges, session.drills.strikes(DRILL, sender.host));
     String description =
         "nimsum run " + session.plan.runId() + ": shuffle from " + sender.executor.host();
     return new Output(
         sender,
         routes,
-        ClusterServices.of(session.cluster.spark())
-            .shuffle(sender.executor, routes.size(), records, description));
+        session.services.shuffle(sender.executor, routes.size(), records, description));
   }
 
-  /**
-   * The wait starts anew with each write that ends, since a large cluster's jobs queue at the
-   * driver.
-   */
+  /** Each write that ends renews the wait, since a large cluster's jobs queue at the driver. */
   private void awaitWrites(List<Output> outputs) throws UnfinishedException, InterruptedException {
     List<Output> writing = new ArrayList<>(outputs);
     boolean moving = true;
@@ -169,11 +164,9 @@ final class ShuffleRounds {
       if (!alive.contains(output.sender.executor)) {
         continue;
       }
+      String late = "they took over " + WRITE_PATIENCE.toSeconds() + " s longer than the others'";
       Optional<String> failure =
-          output.shuffle.isDone()
-              ? output.shuffle.failure()
-              : Optional.of(
-                  "they took over " + WRITE_PATIENCE.toSeconds() + " s longer than the others'");
+          output.shuffle.isDone() ? output.shuffle.failure() : Optional.of(late);
       if (failure.isPresent()) {
         unwritten.put(output.sender.host, failure.get());
       } else if (output.shuffle.isInPlace()) {
@@ -206,34 +199,26 @@ final class ShuffleRounds {
             member -> new Fetch(List.copyOf(requireNonNull(byReceiver.get(member.host)).values())),
             FETCH_PATIENCE.plusSeconds(5));
     Map<Route, Receipt> receipts = new LinkedHashMap<>();
-    answers.forEach(
-        (host, inOrder) -> {
-          Iterator<Receipt> next = inOrder.iterator();
-          requireNonNull(byReceiver.get(host))
-              .keySet()
-              .forEach(route -> receipts.put(route, next.next()));
-        });
+    for (Map.Entry<String, List<Receipt>> host : answers.entrySet()) {
+      Iterator<Receipt> inOrder = host.getValue().iterator();
+      requireNonNull(byReceiver.get(host.getKey()))
+          .forEach((route, part) -> receipts.put(route, inOrder.next()));
+    }
     return receipts;
   }
 
   /** Wrong data is reported at once, since it counts even if the round must be run again. */
   private void reportWrongData(Map<Route, Receipt> receipts) {
     receipts.entrySet().removeIf(link -> blamesSendersDisk(link.getKey(), link.getValue()));
-    receipts.forEach(
-        (route, receipt) -> {
-          Observation.Transfer transfer = transfer(route, receipt);
-          if (transfer.wrong() != null) {
-            session.observe(transfer);
-          }
-        });
+    receipts.entrySet().stream()
+        .map(link -> transfer(link.getKey(), link.getValue()))
+        .filter(transfer -> transfer.wrong() != null)
+        .forEach(session::observe);
   }
 
   private void report(Round round, double secondsSoFar) {
-    for (Map.Entry<String, String> host : round.unwritten.entrySet()) {
-      String cause = "it could not write its shuffle files: " + host.getValue();
-      session.observe(
-          new Observation.Failure(NetworkWorkload.NAME, host.getKey(), session.now(), cause));
-    }
+    round.unwritten.forEach(
+        (host, why) -> session.fail(NAME, host, "it could not write its shuffle files: " + why));
     round.receipts.forEach(
         (route, receipt) ->
             session.links.addShuffled(transfer(route, receipt), receipt, secondsSoFar));
@@ -248,12 +233,9 @@ final class ShuffleRounds {
 
   /** Blocks carry checksums, so a flipped bit arrives as a failure with Spark's diagnosis in it. */
   private static @Nullable Mismatch corruption(Route route, Receipt receipt) {
+    Executor sender = route.from.executor;
     return receipt.failure != null
-            && Incident.says(
-                receipt.failure,
-                "corrupt(ed|ion)?",
-                route.from.executor.host(),
-                route.from.executor.address())
+            && Incident.says(receipt.failure, "corrupt(ed|ion)?", sender.host(), sender.address())
         ? Mismatch.of("corrupt shuffle blocks (" + receipt.failure + ")", 0, 1)
         : null;
   }
@@ -264,24 +246,17 @@ final class ShuffleRounds {
     if (wrong == null || !StringUtils.contains(receipt.failure, "DISK_ISSUE")) {
       return false;
     }
-    session.observe(
-        new Observation.Wrong(
-            NetworkWorkload.NAME, wrong.on(route.from.host, route.from.executor.id(), List.of())));
+    session.blame(NAME, route.from, wrong);
     return true;
   }
 
   private Observation.Transfer transfer(Route route, Receipt receipt) {
     Mismatch wrong =
         receipt.failure == null ? compare(route.range, receipt) : corruption(route, receipt);
+    boolean failed = wrong == null && receipt.failure != null;
+    String failure = failed ? "a shuffle fetch failed: " + receipt.failure : null;
     return new Observation.Transfer(
-        NetworkWorkload.NAME,
-        route.from.host,
-        route.to.host,
-        session.now(),
-        wrong == null && receipt.failure != null
-            ? "a shuffle fetch failed: " + receipt.failure
-            : null,
-        wrong);
+        NAME, route.from.host, route.to.host, session.now(), failure, wrong);
   }
 
   static @Nullable Mismatch compare(Range range, Receipt receipt) {

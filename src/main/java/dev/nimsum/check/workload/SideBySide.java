@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
@@ -36,17 +35,14 @@ final class SideBySide {
       Runnable heartbeat,
       Job<T, R> job,
       BiFunction<T, String, R> failed) {
-    List<FutureTask<R>> jobs =
-        subjects.stream().map(subject -> new FutureTask<>(() -> job.run(subject))).toList();
-    jobs.forEach(one -> Daemons.start("probe", one));
-    try {
-      // If this JVM is paused, its peers and disks are not late.
-      try (AwakeClock clock = AwakeClock.running()) {
-        for (Timer timer = clock.start();
-            !timer.isPast(patience) && !jobs.stream().allMatch(Future::isDone); ) {
-          heartbeat.run();
-          LockSupport.parkNanos(2_000_000);
-        }
+    List<Future<R>> jobs =
+        subjects.stream().map(subject -> Daemons.ask("probe", () -> job.run(subject))).toList();
+    // If this JVM is paused, its peers and disks are not late.
+    try (AwakeClock clock = AwakeClock.running()) {
+      Timer timer = clock.start();
+      while (!timer.isPast(patience) && !jobs.stream().allMatch(Future::isDone)) {
+        heartbeat.run();
+        LockSupport.parkNanos(2_000_000);
       }
       List<R> results = new ArrayList<>();
       for (int i = 0; i < jobs.size(); i++) {
@@ -67,11 +63,8 @@ final class SideBySide {
 
   /** The outer message tells what was tried, and the innermost why it failed. */
   static String reasonOf(Exception failure) {
-    String outer =
-        StringUtils.defaultString(requireNonNullElse(failure.getCause(), failure).getMessage())
-            .lines()
-            .findFirst()
-            .orElse("");
+    String message = requireNonNullElse(failure.getCause(), failure).getMessage();
+    String outer = StringUtils.substringBefore(StringUtils.defaultString(message), "\n");
     Throwable root = ExceptionUtils.getRootCause(failure);
     String inner =
         root instanceof UnknownHostException || root instanceof UnresolvedAddressException

@@ -54,9 +54,7 @@ record SystemFiles(Path root) {
     return line.find() ? line.group(1).strip() : "";
   }
 
-  /**
-   * Reads a file of this process's control group: version 2's, or else a controller's of version 1.
-   */
+  /** Reads a file of this process's control group, in version 2 or else in version 1. */
   String cgroup(String controller, String name) {
     String groups = read("proc/self/cgroup");
     // In a container the group itself is the root.
@@ -77,9 +75,7 @@ record SystemFiles(Path root) {
         .map(kilobytes -> 1024 * kilobytes);
   }
 
-  /**
-   * Returns the memory that a program could still get. Linux leaves out what ZFS would give back.
-   */
+  /** Returns the memory that a program could still get, with what ZFS would give back. */
   long availableBytes() {
     String cache = read("proc/spl/kstat/zfs/arcstats");
     long shrinkable = Math.max(0, zfsFigure(cache, "size") - zfsFigure(cache, "c_min"));

@@ -14,7 +14,6 @@ import java.net.NetworkInterface;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -43,10 +42,8 @@ public final class ThisHost {
   }
 
   static Facts facts(Runnable heartbeat) {
-    UnixOperatingSystemMXBean unix =
-        ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean bean
-            ? bean
-            : null;
+    Object system = ManagementFactory.getOperatingSystemMXBean();
+    UnixOperatingSystemMXBean unix = system instanceof UnixOperatingSystemMXBean bean ? bean : null;
     List<String> directories = LocalDirectories.ofThisExecutor();
     HardwareProbe probe = new HardwareProbe(FILES);
     String card = card();
@@ -89,14 +86,10 @@ public final class ThisHost {
 
   /** Both versions of control groups give a quota and a period, with no number for no limit. */
   private static @Nullable Double cpuQuota() {
-    Matcher limit =
-        Pattern.compile("([0-9]+) ([0-9]+)")
-            .matcher(
-                StringUtils.defaultIfEmpty(
-                    FILES.cgroup("cpu", "cpu.max"),
-                    FILES.cgroup("cpu", "cpu.cfs_quota_us")
-                        + " "
-                        + FILES.cgroup("cpu", "cpu.cfs_period_us")));
+    String older =
+        FILES.cgroup("cpu", "cpu.cfs_quota_us") + " " + FILES.cgroup("cpu", "cpu.cfs_period_us");
+    String quota = StringUtils.defaultIfEmpty(FILES.cgroup("cpu", "cpu.max"), older);
+    Matcher limit = Pattern.compile("([0-9]+) ([0-9]+)").matcher(quota);
     return limit.matches()
         ? Double.parseDouble(limit.group(1)) / Double.parseDouble(limit.group(2))
         : null;
@@ -104,15 +97,12 @@ public final class ThisHost {
 
   /** Returns the memory that is left, within the machine's and the container's limits. */
   static long spareMemoryBytes() {
-    Function<String, Optional<Long>> figure =
-        name -> SystemFiles.number(FILES.cgroup("memory", name));
-    long limit =
-        figure
-            .apply("memory.max")
-            .or(() -> figure.apply("memory.limit_in_bytes"))
-            .orElse(Long.MAX_VALUE);
-    long used =
-        figure.apply("memory.current").or(() -> figure.apply("memory.usage_in_bytes")).orElse(0L);
+    long limit = memory("max").or(() -> memory("limit_in_bytes")).orElse(Long.MAX_VALUE);
+    long used = memory("current").or(() -> memory("usage_in_bytes")).orElse(0L);
     return Math.min(limit - used, FILES.availableBytes());
+  }
+
+  private static Optional<Long> memory(String figure) {
+    return SystemFiles.number(FILES.cgroup("memory", "memory." + figure));
   }
 }

@@ -6,7 +6,7 @@ import dev.nimsum.command.parse.Converters;
 import dev.nimsum.command.parse.NumberLists;
 import dev.nimsum.command.parse.Numbers;
 import dev.nimsum.game.Game;
-import dev.nimsum.spark.Monitor;
+import dev.nimsum.spark.Monitor.Progress;
 import java.util.Iterator;
 import java.util.function.Function;
 
@@ -44,12 +44,10 @@ final class GameOptions {
   /** Computes something about a game, with progress shown. */
   static <T> T watch(Game game, Terminal terminal, Function<Game, T> computation) {
     Timer timer = Timer.start();
+    Game.Listener listener =
+        (heaps, goal) -> terminal.progress(Progress.steady(heaps, goal, timer.seconds(), "heaps"));
     try {
-      return computation.apply(
-          game.reportingTo(
-              (heaps, goal) ->
-                  terminal.progress(
-                      Monitor.Progress.steady(heaps, goal, timer.seconds(), "heaps"))));
+      return computation.apply(game.reportingTo(listener));
     } finally {
       terminal.clear();
     }

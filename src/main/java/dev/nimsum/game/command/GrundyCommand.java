@@ -23,10 +23,10 @@ public final class GrundyCommand extends Command {
       description = GameOptions.GameNames.HELP)
   Game game;
 
-  @Option(names = "--up-to", paramLabel = "N", order = 1, converter = GameOptions.HeapSize.class)
+  @Option(names = "--up-to", paramLabel = "N", converter = GameOptions.HeapSize.class)
   int upTo = 99;
 
-  @Option(names = "--period", order = 2)
+  @Option(names = "--period")
   boolean seekPeriod;
 
   @Override

@@ -21,13 +21,12 @@ public final class SolveCommand extends Command {
   @Option(
       names = "--game",
       paramLabel = "GAME",
-      order = 1,
       converter = GameOptions.Named.class,
       completionCandidates = GameOptions.GameNames.class,
       description = GameOptions.GameNames.HELP + " Default: nim.")
   Game game = Game.NIM;
 
-  @Option(names = "--misere", order = 2)
+  @Option(names = "--misere")
   boolean misere;
 
   record Result(

@@ -17,10 +17,7 @@ import dev.nimsum.scale.Sweep;
 import dev.nimsum.scale.TimeModel;
 import dev.nimsum.stats.Interval;
 import dev.nimsum.store.Verdict;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep's forecasts, and the model behind them. */
@@ -103,7 +100,7 @@ public final class ForecastReport {
     }
     double price = requireNonNull(forecasts.get(0).cost()) / forecasts.get(0).coreHours();
     return "cost at "
-        + new BigDecimal(price, new MathContext(9)).stripTrailingZeros().toPlainString()
+        + Figures.rounded(price, 9).stripTrailingZeros().toPlainString()
         + " a core-hour";
   }
 
@@ -117,15 +114,12 @@ public final class ForecastReport {
   }
 
   private static List<String> assumptions(Sweep sweep) {
-    OptionalInt most =
-        shown(sweep).stream()
-            .filter(Models.Forecast::assumed)
-            .mapToInt(Models.Forecast::cores)
-            .max();
-    if (most.isEmpty()) {
+    int most =
+        shown(sweep).stream().mapToInt(one -> one.assumed() ? one.cores() : 0).max().orElse(0);
+    if (most == 0) {
       return List.of();
     }
-    int needed = Math.max(Law.POINTS_FOR_AMDAHL, 1 + (most.getAsInt() - 1) / CoreScaling.REACH);
+    int needed = Math.max(Law.POINTS_FOR_AMDAHL, 1 + (most - 1) / CoreScaling.REACH);
     return List.of(
         "Where a row says 'if', its brackets assume the same: these sweeps cannot bound the loss on those cores. A strong sweep over three or more counts of cores, up to at least %d, would."
             .formatted(needed));

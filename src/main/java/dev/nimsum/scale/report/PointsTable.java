@@ -3,6 +3,7 @@ package dev.nimsum.scale.report;
 import static dev.nimsum.base.Figures.duration;
 import static dev.nimsum.base.Figures.metric;
 import static dev.nimsum.base.Figures.percent;
+import static java.util.Objects.requireNonNull;
 
 import dev.nimsum.base.Figures;
 import dev.nimsum.page.Table;
@@ -42,12 +43,8 @@ final class PointsTable {
       row.addAll(scatter(point));
       row.add(Table.figure(point.rate(), metric(point.rate())));
       if (point.speedup() != null && point.efficiency() != null) {
-        row.addAll(
-            List.of(
-                Table.figure(
-                    point.speedup(),
-                    describe(point.speedup(), point.speedupInterval(), Figures::threeDigits)),
-                describe(point.efficiency(), point.efficiencyInterval(), Figures::percent)));
+        row.add(Table.figure(point.speedup(), speedupOf(point)));
+        row.add(efficiencyOf(point));
       } else if (ladder) {
         row.addAll(forecastAndOutcome(point));
       }
@@ -65,8 +62,17 @@ final class PointsTable {
         + (point.concurrency() == point.cores() ? "" : " (saw " + point.concurrency() + ")");
   }
 
+  static String speedupOf(Point point) {
+    return describe(requireNonNull(point.speedup()), point.speedupInterval(), Figures::threeDigits);
+  }
+
+  static String efficiencyOf(Point point) {
+    return describe(
+        requireNonNull(point.efficiency()), point.efficiencyInterval(), Figures::percent);
+  }
+
   /** The first point is the others' measure, and has no doubt of its own. */
-  static String describe(
+  private static String describe(
       double estimate, @Nullable Interval bounds, DoubleFunction<String> figure) {
     return bounds == null || bounds.low() == bounds.high()
         ? figure.apply(estimate)
@@ -79,12 +85,8 @@ final class PointsTable {
     }
     MedianInterval interval = point.interval();
     DoubleFunction<String> time = Figures.durationsLike(interval.lowSeconds());
-    String bounds =
-        "%s to %s (%s)"
-            .formatted(
-                time.apply(interval.lowSeconds()),
-                time.apply(interval.highSeconds()),
-                percent(interval.confidence()));
+    String span = time.apply(interval.lowSeconds()) + " to " + time.apply(interval.highSeconds());
+    String bounds = span + " (" + percent(interval.confidence()) + ")";
     return List.of(
         Table.figure(interval.lowSeconds(), bounds),
         Table.figure(point.spread(), percent(point.spread())));

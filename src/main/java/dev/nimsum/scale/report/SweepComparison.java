@@ -14,7 +14,6 @@ import dev.nimsum.stats.Words;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** One sweep held against the first of a report. */
@@ -28,15 +27,11 @@ public record SweepComparison(
     for (Map.Entry<String, Sweep> entry : byLabel.entrySet()) {
       Labelled other = new Labelled(entry.getKey(), entry.getValue());
       Labelled first = firstByMode.putIfAbsent(other.sweep.mode(), other);
-      if (first == null) {
-        continue;
+      if (first != null) {
+        List<Difference> differences = Difference.between(first.sweep, other.sweep);
+        String answer = answer(first, other, differences);
+        comparisons.add(new SweepComparison(first.label, other.label, answer, differences));
       }
-      comparisons.add(
-          new SweepComparison(
-              first.label,
-              other.label,
-              answer(first, other),
-              Difference.between(first.sweep, other.sweep)));
     }
     return comparisons;
   }
@@ -56,8 +51,7 @@ public record SweepComparison(
   }
 
   /** Answers for one point, so that a row of the table bears the answer out. */
-  private static String answer(Labelled first, Labelled other) {
-    List<Difference> differences = Difference.between(first.sweep, other.sweep);
+  private static String answer(Labelled first, Labelled other, List<Difference> differences) {
     // Between strategies the ratio changes with k, so it is given for one k.
     boolean needsForecast =
         differences.isEmpty()
@@ -79,13 +73,8 @@ public record SweepComparison(
             : largest.exceedsNoise() ? "; that is more than noise" : "; that is within the noise";
     String next = Words.isUnsettled(largest.time()) ? "; 'compare' can settle it" : "";
     String flagged = first.isFlagged() || other.isFlagged() ? "; some points are flagged" : "";
-    return "at "
-        + largest.where()
-        + ", "
-        + Words.answer(other.label, first.label, largest.time())
-        + noise
-        + next
-        + flagged;
+    String answer = Words.answer(other.label, first.label, largest.time());
+    return "at " + largest.where() + ", " + answer + noise + next + flagged;
   }
 
   private static String answerByForecast(Labelled first, Labelled other) {
@@ -115,15 +104,13 @@ public record SweepComparison(
           Table.figure(one.time().estimate(), one.time().describe(Figures::amount, "")),
           judge(one));
     }
+    String note =
+        "Both medians are for the work that "
+            + label
+            + " did. The ratio is the second over the first.";
     return differences.isEmpty()
         ? new Document()
-        : new Document()
-            .heading(label + " against " + baseline)
-            .table(table)
-            .line(
-                "Both medians are for the work that "
-                    + label
-                    + " did. The ratio is the second over the first.");
+        : new Document().heading(label + " against " + baseline).table(table).line(note);
   }
 
   private static String judge(Difference difference) {
@@ -131,7 +118,7 @@ public record SweepComparison(
       return "has too few trials to tell";
     }
     return (difference.exceedsNoise() ? "exceeds" : "is within")
-        + String.format(Locale.ROOT, " the noise and drift (p = %.2g)", difference.pValue());
+        + Figures.format(" the noise and drift (p = %.2g)", difference.pValue());
   }
 
   public String toText() {

@@ -5,7 +5,6 @@ import static dev.nimsum.base.Figures.percent;
 import static dev.nimsum.base.Figures.plural;
 import static dev.nimsum.base.Figures.threeDigits;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.nimsum.base.Figures;
 import dev.nimsum.kernel.Strategy;
@@ -18,8 +17,8 @@ import dev.nimsum.scale.Sweep;
 import dev.nimsum.stats.Interval;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -81,15 +80,9 @@ final class SweepFindings {
         "%s do %s times the work of %s in the same time, which is an efficiency of %s."
             .formatted(
                 plural(widest.concurrency(), "core"),
-                PointsTable.describe(
-                    requireNonNull(widest.speedup()),
-                    widest.speedupInterval(),
-                    Figures::threeDigits),
+                PointsTable.speedupOf(widest),
                 plural(points.get(0).concurrency(), "core"),
-                PointsTable.describe(
-                    requireNonNull(widest.efficiency()),
-                    widest.efficiencyInterval(),
-                    Figures::percent));
+                PointsTable.efficiencyOf(widest));
     return List.of(speedUp + doubt(), describeLaws());
   }
 
@@ -107,41 +100,29 @@ final class SweepFindings {
           + Law.POINTS_FOR_AMDAHL
           + " different counts of cores.";
     }
-    String serial =
-        String.format(
-            Locale.ROOT,
-            "In the best fit of Amdahl's law, %.2f%% of the work is serial.",
-            100 * amdahl.serial());
-    return usl == null
-        ? serial
-        : serial
-            + String.format(
-                Locale.ROOT,
-                "  In that of the Universal Scalability Law it is %.2f%%, with a coherence cost of %.2g.",
-                100 * usl.serial(),
-                usl.coherence());
+    String ofAmdahl = "In the best fit of Amdahl's law, %.2f%% of the work is serial.";
+    String ofUsl =
+        "  In that of the Universal Scalability Law it is %.2f%%, with a coherence cost of %.2g.";
+    return Figures.format(ofAmdahl, 100 * amdahl.serial())
+        + (usl == null ? "" : Figures.format(ofUsl, 100 * usl.serial(), usl.coherence()));
   }
 
   private List<String> growth() {
     double theory = sweep.request().strategy() == Strategy.SCAN ? 2 : (1 + Math.sqrt(5)) / 2;
-    DoubleFunction<String> fourDigits = value -> String.format(Locale.ROOT, "%.3f", value);
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                models.growth() == null
-                    ? "The growth with k was not fitted, since that needs three exponents that each take 0.2 s or more."
-                    : "With each step of k the counting takes %s; theory says %s, and the forecasts use that."
-                        .formatted(
-                            models.growth().describe(fourDigits, " times as long"),
-                            fourDigits.apply(theory))));
+    DoubleFunction<String> fourDigits = value -> Figures.format("%.3f", value);
+    Interval growth = models.growth();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        growth == null
+            ? "The growth with k was not fitted, since that needs three exponents that each take 0.2 s or more."
+            : "With each step of k the counting takes %s; theory says %s, and the forecasts use that."
+                .formatted(
+                    growth.describe(fourDigits, " times as long"), fourDigits.apply(theory)));
     describeRecord().ifPresent(lines::add);
     if (sweep.canForecast()) {
-      lines.add(
-          "Going by the estimate on these cores, "
-              + models.reach().stream()
-                  .map(reach -> reach.within() + " would reach k = " + reach.exponent())
-                  .collect(joining(", "))
-              + ".");
+      StringJoiner line = new StringJoiner(", ", "Going by the estimate on these cores, ", ".");
+      models.reach().forEach(one -> line.add(one.within() + " would reach k = " + one.exponent()));
+      lines.add(line.toString());
     }
     return lines;
   }
@@ -182,37 +163,28 @@ final class SweepFindings {
         "A task costs %s of a core's time, on %s."
             .formatted(each, plural(sweep.plan().get(0).cores(), "core"));
     String basis = tasks.reached() ? "between two measured points" : "extrapolation, not measured";
+    String work = metric(tasks.halfBusyWork()) + " " + sweep.unit();
     String smallest =
-        "The smallest task that keeps the cores half busy has %s of work, or %s %s (%s)."
-            .formatted(
-                millis.apply(tasks.halfBusySeconds()),
-                metric(tasks.halfBusyWork()),
-                sweep.unit(),
-                basis);
+        "The smallest task that keeps the cores half busy has %s of work, or %s (%s)."
+            .formatted(millis.apply(tasks.halfBusySeconds()), work, basis);
     return List.of(advice, cost, smallest);
   }
 
   /** Explains the flags in use, and what else disturbed the sweep. */
   List<String> doubts() {
-    List<String> lines =
-        new ArrayList<>(
-            sweep.points().stream()
-                .flatMap(point -> point.flags().stream())
-                .distinct()
-                .map(flag -> "A point is flagged " + flag + ": " + flag.meaning() + ".")
-                .toList());
+    List<String> lines = new ArrayList<>();
+    sweep.points().stream()
+        .flatMap(point -> point.flags().stream())
+        .distinct()
+        .forEach(flag -> lines.add("A point is flagged " + flag + ": " + flag.meaning() + "."));
     Disturbance seen = models.disturbance();
     if (seen != null && seen.drift() > 0.1) {
-      lines.add(
-          "The machine drifted: the slowest round took "
-              + percent(seen.drift())
-              + " longer than the quickest.");
+      String drift = "The machine drifted: the slowest round took %s longer than the quickest.";
+      lines.add(drift.formatted(percent(seen.drift())));
     }
     if (seen != null && seen.cpuShare() < 0.9) {
-      lines.add(
-          "There was other load: the tasks had a processor for only "
-              + percent(seen.cpuShare())
-              + " of their time.");
+      String load = "There was other load: the tasks had a processor for only %s of their time.";
+      lines.add(load.formatted(percent(seen.cpuShare())));
     }
     return lines;
   }

@@ -49,18 +49,13 @@ public final class SweepReport {
     page.charts();
     comparisons.forEach(one -> page.and(one.document()));
     byLabel.forEach(
-        (label, sweep) ->
-            page.heading("Figures: " + label)
-                .and(
-                    new SweepReport(sweep)
-                        .figures(withForecast.contains(label) && sweep.hasUsualForecasts()))
-                .heading("Measured on: " + label)
-                .table(SetUp.of(sweep)));
-    return page.toPage(
-        String.join(", ", byLabel.keySet()),
-        "nimsum scaling report",
-        List.copyOf(byLabel.entrySet()),
-        SCRIPT);
+        (label, sweep) -> {
+          boolean forecasts = withForecast.contains(label) && sweep.hasUsualForecasts();
+          page.heading("Figures: " + label).and(new SweepReport(sweep).figures(forecasts));
+          page.heading("Measured on: " + label).table(SetUp.of(sweep));
+        });
+    String title = String.join(", ", byLabel.keySet());
+    return page.toPage(title, "nimsum scaling report", List.copyOf(byLabel.entrySet()), SCRIPT);
   }
 
   /** Returns the page's charts as SVG, by their files' names. */
@@ -95,12 +90,10 @@ public final class SweepReport {
     // prompt.
     Document onPage =
         new Document().lines(findings.subList(1, findings.size())).line(headline + ".").and(basis);
+    Enum<?> colour = words.isVague() ? Tone.UNJUDGED : sweep.verdict();
     return new Document()
         .inText(text -> text.answer(sweep.verdict(), headline, basis))
-        .onPage(
-            page ->
-                page.answer(
-                    words.isVague() ? Tone.UNJUDGED : sweep.verdict(), findings.get(0), onPage));
+        .onPage(page -> page.answer(colour, findings.get(0), onPage));
   }
 
   private Document figures(boolean withForecast) {

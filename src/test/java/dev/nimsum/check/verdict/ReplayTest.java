@@ -4,7 +4,7 @@ import static dev.nimsum.base.Figures.lowerCase;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.nimsum.base.Figures;
 import dev.nimsum.check.workload.Workload;
 import dev.nimsum.spark.Environment;
@@ -17,6 +17,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.function.Failable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -38,7 +40,10 @@ class ReplayTest {
     Evidence evidence = new Evidence();
     String recording = Files.readString(Path.of("src/test/resources/recorded", name + ".jsonl"));
     for (String line : recording.lines().toList()) {
-      evidence.accept(Json.bind(new ObjectMapper().readTree(line), Observation.class));
+      JsonNode seen = Json.parseAny(line);
+      String kind =
+          Observation.class.getName() + "$" + StringUtils.capitalize(seen.get("seen").asText());
+      evidence.accept((Observation) Json.bind(seen, Failable.call(() -> Class.forName(kind))));
     }
     Criteria criteria =
         new Criteria(

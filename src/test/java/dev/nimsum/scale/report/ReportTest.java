@@ -34,7 +34,7 @@ class ReportTest {
 
   @Test
   void hostNamesStayTextInASpreadsheet() {
-    assertThat(SamplesCsv.of(sweep).lines().skip(1))
+    assertThat(SweepCsv.ofTrials(sweep).lines().skip(1))
         .hasSize(2)
         .allMatch(row -> row.contains(",\"'=1+1,\"\"</script>"));
   }
@@ -115,7 +115,7 @@ class ReportTest {
 
   @Test
   void aPointOfOneTrialHasNoIntervalInTheSummary() {
-    assertThat(SummaryCsv.of(Map.of("a", sweep))).contains(",1,8.000000,,,,1.000000,");
+    assertThat(SweepCsv.ofPoints(Map.of("a", sweep))).contains(",1,8.000000,,,,1.000000,");
   }
 
   @Test
@@ -126,7 +126,7 @@ class ReportTest {
     assertThat(page)
         .containsPattern("</h1>\\s*<h2>Forecast")
         .contains("<td>strategy<td>scan<td>prune");
-    assertThat(SummaryCsv.ofForecasts(scan).lines())
+    assertThat(SweepCsv.ofForecasts(scan).lines())
         .hasSize(2)
         .allMatch(row -> row.split(",", -1).length == 13);
   }
