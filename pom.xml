@@ -26,9 +26,8 @@
     <formatter.version>1.28.0</formatter.version>
     <skip.archive>true</skip.archive>
     <it.groups>!cluster &amp; !platform</it.groups>
-    <!-- As in the launcher: optimising code that runs briefly costs more than it saves. -->
-    <test.jvm>@conf/jvm.options -Xmx1g -XX:+UseSerialGC -XX:Tier4InvocationThreshold=100000
-      -XX:Tier4CompileThreshold=100000 -XX:Tier4MinInvocationThreshold=100</test.jvm>
+    <test.jvm>@conf/jvm.options -Xmx1g -XX:+UseSerialGC -Dnimsum.sampleMillis=50 -XX:+UnlockDiagnosticVMOptions
+      -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=src/test/only-kernels.json</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -530,7 +529,8 @@
                 <nimsum.version>${project.version}</nimsum.version>
               </systemPropertyVariables>
               <groups>(${it.groups}) &amp; !alone</groups>
-              <forkCount>2</forkCount>
+              <!-- Much of their time is waiting. -->
+              <forkCount>3</forkCount>
               <runOrder>alphabetical</runOrder>
               <properties>
                 <!-- Only a test that asks for it runs beside the others of its class. -->

@@ -21,31 +21,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The reports in Chromium. */
-@Tag("cluster")
-class BrowserIT {
-  @TempDir static Path folder;
-  private static Browser browser;
-
-  @BeforeAll
-  static void startBrowser() throws Exception {
-    browser = Browser.start(folder);
-  }
-
-  @AfterAll
-  static void stopBrowser() throws InterruptedException {
-    browser.stop();
-  }
+class BrowserIT extends InABrowser {
 
   private static void assertDrawn(int charts) throws Exception {
     assertThat(

@@ -30,33 +30,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.commons.text.StringEscapeUtils;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every chart shows all of its data, can be read, and agrees with its table. */
-@Tag("cluster")
-class ChartsIT {
+class ChartsIT extends InABrowser {
   private static final String LONG = "worker-memory-optimised.eu-central-1.compute.internal";
   private static final Map<String, Sweep> SWEEPS = sweeps();
-
-  @TempDir static Path folder;
-  private static Browser browser;
-
-  @BeforeAll
-  static void startBrowser() throws Exception {
-    browser = Browser.start(folder);
-  }
-
-  @AfterAll
-  static void stopBrowser() throws InterruptedException {
-    browser.stop();
-  }
 
   private static Map<String, Sweep> sweeps() {
     Map<String, Sweep> sweeps = new LinkedHashMap<>();

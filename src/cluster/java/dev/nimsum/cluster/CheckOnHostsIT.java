@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -55,6 +56,7 @@ class CheckOnHostsIT extends HostsTest {
   }
 
   @Test
+  @Tag("alone")
   void healthyHostsPassInClusterMode() throws Exception {
     Outcome outcome =
         hosts
@@ -111,6 +113,7 @@ class CheckOnHostsIT extends HostsTest {
   }
 
   @Test
+  @Tag("alone")
   void aPausedHostIsNamedAndAPausedDriverBlamesNobody() throws Exception {
     onlyOnce(sparkHome);
     hosts.kill(3);
@@ -134,6 +137,7 @@ class CheckOnHostsIT extends HostsTest {
   }
 
   @Test
+  @Tag("alone")
   void flippedBitsInMemoryOnADiskAndInAShuffleFileAreWrongAnswers() throws Exception {
     onlyOnce(sparkHome);
     hosts.fault(2, "lying-disk", 1);
@@ -194,6 +198,7 @@ class CheckOnHostsIT extends HostsTest {
   }
 
   @Test
+  @Tag("alone")
   void aSlowLinkAndASlowDiskDoNotPassAndAReadOnlyDirectoryIsDrained() throws Exception {
     onlyOnce(sparkHome);
     hosts.kill(3);
@@ -219,6 +224,7 @@ class CheckOnHostsIT extends HostsTest {
   }
 
   @Test
+  @Tag("alone")
   void aHostThatLosesPacketsIsNamedAndPassesAloneOnceItIsMended() throws Exception {
     String only = "-- check --json --only w2 --tests network --shuffle 1m --tolerance 80";
     if (sparkHome.endsWith("spark")) {

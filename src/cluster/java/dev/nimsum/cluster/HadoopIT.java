@@ -90,7 +90,7 @@ class HadoopIT {
       forClients.writeXml(out);
     }
     Files.copy(settings.resolve("core-site.xml"), settings.resolve("yarn-site.xml"));
-    String javaHome = System.getProperty("java.home");
+    Path javaHome = QuickJava.HOME;
     Files.writeString(
         folder.resolve("yarn.conf"),
         Files.readString(Path.of("conf/yarn.conf"))
@@ -99,10 +99,7 @@ class HadoopIT {
                     env ->
                         env + "JAVA_HOME " + javaHome + "\n" + env + "SPARK_LOCAL_IP 127.0.0.1\n")
                 .collect(joining()));
-    shell =
-        new Shell(folder)
-            .with("HADOOP_CONF_DIR", settings)
-            .with("SPARK_HOME", Shell.PROJECT.resolve("target/spark4"));
+    shell = QuickJava.shell(folder, "target/spark4").with("HADOOP_CONF_DIR", settings);
   }
 
   @AfterAll
@@ -280,7 +277,7 @@ class HadoopIT {
       words.addAll(
           List.of(
               "--conf",
-              environment + "JAVA_HOME=" + System.getProperty("java.home"),
+              environment + "JAVA_HOME=" + QuickJava.HOME,
               "--conf",
               environment + "SPARK_LOCAL_IP=127.0.0.1"));
     }

@@ -18,7 +18,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests on four hosts, once for each Spark. */
 @Tag("cluster")
-@Tag("alone")
 @ParameterizedClass
 @ValueSource(strings = {"target/spark", "target/spark4"})
 abstract class HostsTest {

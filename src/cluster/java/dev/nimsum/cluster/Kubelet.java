@@ -219,7 +219,7 @@ final class Kubelet {
   }
 
   private static List<String> executorCommand(Map<String, String> env) {
-    List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+    List<String> command = new ArrayList<>(List.of(QuickJava.HOME + "/bin/java"));
     for (int i = 0; env.containsKey("SPARK_JAVA_OPT_" + i); i++) {
       command.add(env.get("SPARK_JAVA_OPT_" + i));
     }

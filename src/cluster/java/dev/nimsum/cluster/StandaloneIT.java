@@ -47,9 +47,7 @@ class StandaloneIT {
   @BeforeParameterizedClassInvocation
   static void startCluster(String sparkHome) throws Exception {
     shell =
-        new Shell(folder)
-            .with("SPARK_HOME", Shell.PROJECT.resolve(sparkHome))
-            .with("NIMSUM_CLUSTER_DIR", folder.resolve("cluster"));
+        QuickJava.shell(folder, sparkHome).with("NIMSUM_CLUSTER_DIR", folder.resolve("cluster"));
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       shell.with("NIMSUM_CLUSTER_PORT", free.getLocalPort());
     }

@@ -66,10 +66,10 @@ class SurroundingsIT {
 
   @Test
   void aHangUpStopsTheRunUnlessUnderNohup() throws Exception {
-    Running plain = bash("exec nimsum count -k 56").untilItSays("--strategy prune");
+    Running plain = bash("exec nimsum count -k 56").untilItSays("is far quicker");
     bash("kill -HUP " + plain.pid()).expect(0);
     assertThat(plain.expect(1).out()).contains("interrupted");
-    Running immune = bash("exec nohup nimsum count -k 56").untilItSays("--strategy prune");
+    Running immune = bash("exec nohup nimsum count -k 56").untilItSays("is far quicker");
     bash("kill -HUP " + immune.pid()).expect(0);
     immune.untilItSays("ETA").kill();
   }
@@ -77,7 +77,7 @@ class SurroundingsIT {
   @Test
   void aDriverEndsWhenItsSubmitterIsKilled() throws Exception {
     Running run =
-        bash("exec submit -- count -k 56 --output out.json").untilItSays("--strategy prune");
+        bash("exec submit -- count -k 56 --output out.json").untilItSays("is far quicker");
     ProcessHandle submitter = ProcessHandle.of(run.pid()).orElseThrow();
     ProcessHandle driver = submitter.children().findAny().orElseThrow();
     try {

@@ -25,7 +25,7 @@ final class TestHosts {
 
   static TestHosts start(Path folder, String sparkHome, int workers, String mode) throws Exception {
     Files.createDirectories(folder);
-    Shell shell = new Shell(folder).with("SPARK_HOME", Shell.PROJECT.resolve(sparkHome));
+    Shell shell = QuickJava.shell(folder, sparkHome);
     TestHosts hosts = new TestHosts(folder, workers, shell);
     Files.copy(SCRIPT.resolveSibling("hosts.conf"), folder.resolve("hosts.conf"));
     try {

@@ -24,7 +24,8 @@ import org.apache.commons.lang3.function.Failable;
  * @param work the candidates to test, or for prune the matches
  */
 public record Estimate(Strategy strategy, String kernel, BigInteger work, double coreSeconds) {
-  public static final double SAMPLE_SECONDS = 1;
+  /** The property lets the tests take a shorter sample. */
+  public static final double SAMPLE_SECONDS = Integer.getInteger("nimsum.sampleMillis", 1000) / 1e3;
 
   /** All at once, as in a count: a core is slower when its neighbours are busy. */
   public static final int THREADS = Runtime.getRuntime().availableProcessors();

@@ -58,7 +58,6 @@ class CheckCommandIT {
   @CsvSource({"integer, off-by-one", "integer, zero", "float, float", "memory, memory"})
   @EnabledOnOs(OS.LINUX)
   @Tag("cluster")
-  @Tag("alone")
   void aMismatchNamesItsProcessors(String test, String drill) throws IOException {
     Outcome outcome =
         run("check --duration 1 --tests %s --inject-fault %s --json".formatted(test, drill))
@@ -71,7 +70,6 @@ class CheckCommandIT {
 
   @Test
   @Tag("cluster")
-  @Tag("alone")
   void anAlteredRecordExitsWithThree() {
     assertThat(run("check --tests network --shuffle 1m --inject-fault record").expect(3).out())
         .startsWith("MISMATCH: drain localhost (wrong)")

@@ -44,6 +44,8 @@ class ReleaseTest {
       Pattern.compile(
           ".*/(startedAt|seconds|\\w+Seconds|\\w+PerSecond|rate|spread|samples/.*|environment/.*|host|warnings)");
 
+  private static final Pattern API_FILES =
+      Pattern.compile(".*/dev/nimsum/(Nimsum.*|game/.*|cli/Main\\.class)");
   private static final ObjectMapper MAPPER = new ObjectMapper();
 
   @TempDir Path folder;
@@ -186,14 +188,16 @@ class ReleaseTest {
   @Test
   void everyPublicSignatureIsStillThere() throws IOException {
     List<String> signatures = new ArrayList<>();
-    for (JavaClass imported : new ClassFileImporter().importPath("target/classes")) {
-      if (imported.getName().matches("dev\\.nimsum\\.(Nimsum.*|game\\..*|cli\\.Main)")) {
-        Class<?> type = imported.reflect();
-        signatures.add(type.toGenericString());
-        Stream.of(type.getMethods()).map(Method::toGenericString).forEach(signatures::add);
-        Stream.of(type.getConstructors()).forEach(one -> signatures.add(one.toGenericString()));
-        Stream.of(type.getFields()).map(Field::toGenericString).forEach(signatures::add);
-      }
+    for (JavaClass imported :
+        new ClassFileImporter()
+            .withImportOption(file -> file.matches(API_FILES))
+            .importPath("target/classes")) {
+
+      Class<?> type = imported.reflect();
+      signatures.add(type.toGenericString());
+      Stream.of(type.getMethods()).map(Method::toGenericString).forEach(signatures::add);
+      Stream.of(type.getConstructors()).forEach(one -> signatures.add(one.toGenericString()));
+      Stream.of(type.getFields()).map(Field::toGenericString).forEach(signatures::add);
     }
     assertThat(signatures).containsAll(recorded("api.txt"));
   }

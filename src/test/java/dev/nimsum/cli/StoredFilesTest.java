@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.nimsum.scale.Mode;
 import dev.nimsum.scale.Sweep;
 import dev.nimsum.scale.Sweeps;
+import dev.nimsum.spark.FakeSpark;
 import dev.nimsum.store.Json;
 import dev.nimsum.store.Result;
 import dev.nimsum.testing.Cli;
@@ -38,6 +39,9 @@ class StoredFilesTest {
 
   @TempDir Path folder;
 
+  /** A context reads Hadoop's settings once, where a command of its own reads them each time. */
+  private final FakeSpark spark = new FakeSpark();
+
   @BeforeEach
   void copyFixtures() throws IOException {
     FileUtils.copyDirectory(FIXTURES.toFile(), folder.toFile());
@@ -45,7 +49,7 @@ class StoredFilesTest {
 
   private Outcome verifyEdited(String name, UnaryOperator<String> edit) throws IOException {
     String text = edit.apply(Files.readString(FIXTURES.resolve(name)));
-    return Cli.run("verify", Files.writeString(folder.resolve(name), text));
+    return Cli.on(spark, "verify", Files.writeString(folder.resolve(name), text));
   }
 
   @ParameterizedTest

@@ -9,6 +9,7 @@ import dev.nimsum.testing.Samples;
 import dev.nimsum.testing.Shell;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,21 +42,30 @@ class VectorBoxingIT {
     check(Samples.family(1, 2, 4, 7), Strategy.SCAN, 22);
     check(Family.CLASSIC, Strategy.SCAN, 23);
     check(Family.CLASSIC, Strategy.PRUNE, 33);
+    Lanes lanes = Kernels.select(KernelChoice.VECTOR).lanes();
+    long[] words = new long[1 << 15];
+    Lanes.Pattern zeros = new Lanes.Pattern(0, 0);
+    check("memory", () -> (long) Long.BYTES * words.length + lanes.replace(words, zeros, zeros));
   }
 
   private static void check(Family family, Strategy strategy, int exponent) {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     Kernel kernel = Kernels.select(KernelChoice.VECTOR).create(family, strategy);
+    check(
+        family + " " + strategy,
+        () -> kernel.count(Range.ofExponent(exponent), () -> {}).tested().longValue());
+  }
+
+  /** A step returns how much work it did. */
+  private static void check(String name, LongSupplier step) {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     // The first rounds are interpreted, and a loop can be free of boxes until its callers are
     // compiled.
     for (int round = 0; round < 300; round++) {
       long before = threads.getCurrentThreadAllocatedBytes();
-      MatchCount counted = kernel.count(Range.ofExponent(exponent), () -> {});
+      long work = step.getAsLong();
       double bytes = (double) (threads.getCurrentThreadAllocatedBytes() - before);
       if (round >= 20) {
-        assertThat(bytes / counted.tested().doubleValue())
-            .as("%s %s", family, strategy)
-            .isLessThan(0.05);
+        assertThat(bytes / work).as(name).isLessThan(0.05);
       }
     }
   }

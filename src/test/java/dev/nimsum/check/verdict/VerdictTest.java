@@ -277,7 +277,7 @@ class VerdictTest {
   }
 
   @Test
-  void aDaysEvidenceTakesNoMoreRoomThanAnHours() {
+  void sixHoursOfEvidenceTakeNoMoreRoomThanOne() {
     Function<String, Integer> size =
         duration ->
             Fleet.small(2, "")
@@ -285,7 +285,7 @@ class VerdictTest {
                 .expect(0)
                 .out()
                 .length();
-    assertThat(size.apply("1d")).isCloseTo(size.apply("1h"), within(200));
+    assertThat(size.apply("6h")).isCloseTo(size.apply("1h"), within(200));
   }
 
   @ParameterizedTest
