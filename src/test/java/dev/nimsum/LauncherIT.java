@@ -15,8 +15,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class LauncherIT {
   @TempDir Path folder;
 
+  /** With no cache it makes no class archive, which would take longer than all these tests. */
   private Shell shell() {
-    return new Shell(folder).with("SPARK_LOCAL_IP", null);
+    return new Shell(folder).with("SPARK_LOCAL_IP", null).with("XDG_CACHE_HOME", "/dev/null");
   }
 
   @Test

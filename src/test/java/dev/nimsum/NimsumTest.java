@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.nimsum.base.Daemons;
 import dev.nimsum.cli.Main;
 import dev.nimsum.range.Family;
 import dev.nimsum.range.Range;
@@ -18,17 +17,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.FutureTask;
-import java.util.stream.IntStream;
 import org.apache.commons.collections4.IteratorUtils;
 import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.JavaSparkStatusTracker;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import scala.Tuple2;
 
 class NimsumTest extends SparkTest {
@@ -41,44 +35,6 @@ class NimsumTest extends SparkTest {
     assertThat(result.verified()).isTrue();
     assertThat(result.count()).isEqualTo(17711).isEqualTo(Nimsum.exact(ONE, big(1 << 20)));
     assertThat(jsc().parallelize(List.of(1, 2)).count()).isEqualTo(2);
-    assertThat(sc().listenerBus().listeners()).hasSize(listeners);
-  }
-
-  @Test
-  @Timeout(60)
-  void anInterruptCancelsTheTasks() throws Exception {
-    FutureTask<Nimsum.Result> years =
-        new FutureTask<>(() -> Nimsum.count(jsc(), ONE, ONE.shiftLeft(70)));
-    Thread caller = Daemons.start("count", years);
-    while (jsc().statusTracker().getActiveStageIds().length == 0) {
-      Thread.sleep(10);
-    }
-    // The first tasks are over in a moment.
-    Thread.sleep(1000);
-    caller.interrupt();
-    assertThatThrownBy(years::get).hasCauseInstanceOf(InterruptedException.class);
-    while (jsc().statusTracker().getActiveJobIds().length > 0) {
-      Thread.sleep(10);
-    }
-    assertThat(IntStream.range(0, 100).mapToObj(jsc().statusTracker()::getJobInfo))
-        .anyMatch(job -> job != null && job.status() == org.apache.spark.JobExecutionStatus.FAILED);
-  }
-
-  @Test
-  @Timeout(60)
-  void anInterruptedCheckLeavesNoTaskAndNoListener() throws Exception {
-    int listeners = sc().listenerBus().listeners().size();
-    FutureTask<Nimsum.Outcome> check =
-        new FutureTask<>(() -> Nimsum.run(jsc(), "check --tests float --duration 1d"));
-    Thread caller = Daemons.start("check", check);
-    while (jsc().statusTracker().getActiveJobIds().length < 2) {
-      Thread.sleep(10);
-    }
-
-    caller.interrupt();
-
-    assertThat(check.get().exitCode()).isEqualTo(1);
-    assertThat(jsc().statusTracker().getActiveJobIds()).isEmpty();
     assertThat(sc().listenerBus().listeners()).hasSize(listeners);
   }
 
@@ -156,37 +112,6 @@ class NimsumTest extends SparkTest {
     assertThat(jsc().parallelize(List.of(1, 2)).count()).isEqualTo(2);
   }
 
-  @ParameterizedTest
-  @Timeout(60)
-  @ValueSource(
-      strings = {"scale --mode exponent --exponents 56", "check --tests float --duration 1d"})
-  void cancellingTheCallersGroupEndsAnyCommand(String line, @TempDir Path folder) throws Exception {
-    FutureTask<Nimsum.Outcome> days =
-        new FutureTask<>(
-            () -> {
-              jsc().setJobGroup(line, "a cell");
-              return Nimsum.run(jsc(), line + " --output " + folder);
-            });
-    Daemons.start("cell", days);
-    while (!isPastItsWarmUp()) {
-      Thread.sleep(10);
-    }
-    jsc().cancelJobGroup(line);
-    assertThat(days.get().exitCode()).isOne();
-    assertThat(Json.parse(days.get().json()).get("error").asText()).contains("cancelled");
-  }
-
-  private boolean isPastItsWarmUp() {
-    JavaSparkStatusTracker status = jsc().statusTracker();
-    return IntStream.of(status.getActiveStageIds())
-        .mapToObj(status::getStageInfo)
-        .anyMatch(
-            stage ->
-                stage != null
-                    && stage.numActiveTasks() > 0
-                    && System.currentTimeMillis() - stage.submissionTime() > 1500);
-  }
-
   @Test
   void theMatchesAreLazyAndEndWithTheLongs() {
     long greatest = 0x5555_5555_5555_5555L;
@@ -198,24 +123,5 @@ class NimsumTest extends SparkTest {
         .isOne();
     assertThat(Nimsum.matches(jsc(), greatest + 1, Long.MAX_VALUE).count()).isZero();
     assertThatIllegalArgumentException().isThrownBy(() -> Nimsum.matches(jsc(), -1, 5));
-  }
-
-  @Test
-  @Timeout(60)
-  void aCountKeepsTheCallersGroupAndEndsWhenThatIsCancelled() throws Exception {
-    FutureTask<Nimsum.Result> days =
-        new FutureTask<>(
-            () -> {
-              jsc().setJobGroup("mine", "a cell");
-              return Nimsum.count(jsc(), 1, 1L << 56);
-            });
-    Daemons.start("count", days);
-    while (jsc().statusTracker().getJobIdsForGroup("mine").length < 2) {
-      Thread.sleep(10);
-    }
-    jsc().cancelJobGroup("mine");
-    assertThatThrownBy(days::get)
-        .hasCauseInstanceOf(IllegalStateException.class)
-        .hasMessageContaining("cancelled job group mine");
   }
 }

@@ -43,7 +43,7 @@ class VectorBoxingIT {
     check(Family.CLASSIC, Strategy.SCAN, 23);
     check(Family.CLASSIC, Strategy.PRUNE, 33);
     Lanes lanes = Kernels.select(KernelChoice.VECTOR).lanes();
-    long[] words = new long[1 << 15];
+    long[] words = new long[1 << 16];
     Lanes.Pattern zeros = new Lanes.Pattern(0, 0);
     check("memory", () -> (long) Long.BYTES * words.length + lanes.replace(words, zeros, zeros));
   }

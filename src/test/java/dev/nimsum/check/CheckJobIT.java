@@ -30,11 +30,13 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A check on a context that someone else owns. */
-class CheckJobTest extends SparkTest {
+@Tag("cluster")
+class CheckJobIT extends SparkTest {
 
   /** Answers 7, or fails. */
   private record Trivial(boolean fails) implements CoreWorkload {
