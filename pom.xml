@@ -531,7 +531,8 @@
               <groups>(${it.groups}) &amp; !alone</groups>
               <!-- Much of their time is waiting. -->
               <forkCount>3</forkCount>
-              <runOrder>alphabetical</runOrder>
+              <!-- That leaves the short ones for the end. -->
+              <runOrder>reversealphabetical</runOrder>
               <properties>
                 <!-- Only a test that asks for it runs beside the others of its class. -->
                 <configurationParameters>

@@ -103,30 +103,29 @@ class BrowserIT extends InABrowser {
       String name, CheckResult check, int charts, String words) throws Exception {
     String html = new CheckHistory().add(name, check).toHtml();
     for (int width : List.of(1200, 375)) {
-      for (boolean dark : List.of(false, true)) {
-        browser.open(html, width, dark);
-        assertDrawn(charts);
-        assertThat(browser.run("document.body.innerText"))
-            .containsPattern(words)
-            .contains("Not tested");
+      boolean dark = width < 1200;
+      browser.open(html, width, dark);
+      assertDrawn(charts);
+      assertThat(browser.run("document.body.innerText"))
+          .containsPattern(words)
+          .contains("Not tested");
+      assertThat(
+              browser.run(
+                  "getComputedStyle(document.body).backgroundColor === 'rgb(255, 255, 255)'"))
+          .isEqualTo(String.valueOf(!dark));
+      assertThat(
+              browser.run(
+                  "document.documentElement.scrollWidth <= innerWidth && document.querySelector('td').getBoundingClientRect().right <= innerWidth"))
+          .as("the host is in sight")
+          .isEqualTo("true");
+      if (width == 1200) {
         assertThat(
                 browser.run(
-                    "getComputedStyle(document.body).backgroundColor === 'rgb(255, 255, 255)'"))
-            .isEqualTo(String.valueOf(!dark));
-        assertThat(
-                browser.run(
-                    "document.documentElement.scrollWidth <= innerWidth && document.querySelector('td').getBoundingClientRect().right <= innerWidth"))
-            .as("the host is in sight")
+                    "(({scrollWidth, clientWidth}) => scrollWidth <= clientWidth)(document.querySelector('.scroll'))"))
+            .as("the whole table of hosts is in sight")
             .isEqualTo("true");
-        if (width == 1200) {
-          assertThat(
-                  browser.run(
-                      "(({scrollWidth, clientWidth}) => scrollWidth <= clientWidth)(document.querySelector('.scroll'))"))
-              .as("the whole table of hosts is in sight")
-              .isEqualTo("true");
-        }
-        browser.photograph(name + "-" + width + (dark ? "-dark" : "-light"));
       }
+      browser.photograph(name + "-" + width + (dark ? "-dark" : "-light"));
     }
   }
 

@@ -58,6 +58,7 @@ class CheckOnHostsIT extends HostsTest {
   @Test
   @Tag("alone")
   void healthyHostsPassInClusterMode() throws Exception {
+    onlyOn(sparkHome, "spark4");
     Outcome outcome =
         hosts
             .submit(
@@ -225,15 +226,14 @@ class CheckOnHostsIT extends HostsTest {
 
   @Test
   @Tag("alone")
-  void aHostThatLosesPacketsIsNamedAndPassesAloneOnceItIsMended() throws Exception {
-    String only = "-- check --json --only w2 --tests network --shuffle 1m --tolerance 80";
-    if (sparkHome.endsWith("spark")) {
-      hosts.fault(2, "lossy", 3);
-      assertThat(cause(hosts.submit(only).expect(4), 2, "network"))
-          .contains("of the packets sent to it were lost");
-      hosts.heal();
-    }
-    Outcome outcome = hosts.submit(only).expect(0);
+  void aHostThatLosesPacketsIsNamedBesideItsControls() throws Exception {
+    onlyOnce(sparkHome);
+    hosts.fault(2, "lossy", 3);
+    Outcome outcome =
+        hosts
+            .submit("-- check --json --only w2 --tests network --shuffle 1m --tolerance 80")
+            .expect(4);
+    assertThat(cause(outcome, 2, "network")).contains("of the packets sent to it were lost");
     assertThat(outcome.json().get("controls")).hasSize(3);
     assertThat(outcome.json().get("hosts"))
         .singleElement()

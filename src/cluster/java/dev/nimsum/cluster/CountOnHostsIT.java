@@ -10,10 +10,12 @@ import dev.nimsum.testing.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class CountOnHostsIT extends HostsTest {
   @Test
+  @Tag("alone")
   void aSmallCountReachesEveryCoreAndShowsItselfInTheEventLog() throws Exception {
     onlyOnce(sparkHome);
     Path events = Files.createDirectory(hosts.file("events"));

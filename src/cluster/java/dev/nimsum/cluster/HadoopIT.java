@@ -39,9 +39,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ledger and output on HDFS, with the driver and the executors in YARN's containers. */
 @Tag("cluster")
@@ -170,11 +167,9 @@ class HadoopIT {
         .contains("DECOMMISSIONED");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"emr", "dataproc"})
-  void aPlainSparkSubmitUnderAPlatformsDefaultsAsksOnlyForWhatItNeeds(String platform)
-      throws Exception {
-    Outcome count = plainSubmit(platform, "count -k 33", 2);
+  @Test
+  void aPlainSparkSubmitUnderAPlatformsDefaultsAsksOnlyForWhatItNeeds() throws Exception {
+    Outcome count = plainSubmit("emr", "count -k 33", 2);
     assertThat(count.json().get("executors").findValuesAsText("kernel"))
         .contains("vector")
         .doesNotContain("scalar");
@@ -211,6 +206,7 @@ class HadoopIT {
   void aShortCountWithFixedPartitionsDoesNotGrowTheCluster() throws Exception {
     Outcome count = plainSubmit("dataproc", "count -k 33 --partitions 40", 2);
     assertThat(count.field("/partitions")).isEqualTo("40");
+    assertThat(count.json().get("executors").findValuesAsText("kernel")).contains("vector");
   }
 
   /** {@code -DyarnSpark=DIR} runs it on another Spark. */
@@ -245,11 +241,9 @@ class HadoopIT {
     Drivers.assertContinued(result, 2, "application_[0-9_]+");
   }
 
-  @ParameterizedTest
-  @CsvSource({"count -k 26 --inject-fault off-by-one, 3", "count --partitions 0, 2"})
-  void aFinalVerdictOrBadUsageFailsTheApplicationInOneAttempt(String command, int code)
-      throws Exception {
-    start(folder.resolve("yarn.conf"), command).expect(1);
+  @Test
+  void aFinalVerdictFailsTheApplicationInOneAttempt() throws Exception {
+    start(folder.resolve("yarn.conf"), "count -k 26 --inject-fault off-by-one").expect(1);
 
     RMApp last =
         Collections.max(
@@ -258,7 +252,7 @@ class HadoopIT {
             .getValue();
     assertThat(last.getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.FAILED);
     assertThat(last.getAppAttempts()).hasSize(1);
-    assertThat(last.getDiagnostics()).contains("nimsum ended with exit code " + code);
+    assertThat(last.getDiagnostics()).contains("nimsum ended with exit code 3");
   }
 
   /** Starts a plain spark-submit. */

@@ -49,7 +49,11 @@ abstract class HostsTest {
 
   /** Keeps the suite short by leaving a test out on Spark 4, unless run with -DbothSparks. */
   static void onlyOnce(String sparkHome) {
-    assumeTrue(sparkHome.endsWith("spark") || System.getProperty("bothSparks") != null);
+    onlyOn(sparkHome, "spark");
+  }
+
+  static void onlyOn(String sparkHome, String spark) {
+    assumeTrue(sparkHome.endsWith(spark) || System.getProperty("bothSparks") != null);
   }
 
   /** Returns the words in one field of a list's rows, by the rows' hosts. */

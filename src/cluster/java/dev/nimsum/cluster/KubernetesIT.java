@@ -97,7 +97,7 @@ class KubernetesIT {
   private static Running syncUntil(Running run, Callable<Boolean> condition) throws Exception {
     return run.until(
         () -> {
-          Thread.sleep(500);
+          Thread.sleep(1000);
           kubelet.sync();
           return condition.call();
         });

@@ -29,8 +29,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class LocalModeIT {
   @TempDir Path folder;
 
-  private Shell shell() {
-    return new Shell(folder).with("SPARK_LOCAL_IP", null);
+  private Shell shell() throws Exception {
+    return QuickJava.shell(folder, "target/spark").with("SPARK_LOCAL_IP", null);
   }
 
   @Test
@@ -80,7 +80,8 @@ class LocalModeIT {
   @Test
   void anInterruptStopsATaskOfHoursAndReplacesAnEarlierPass() throws Exception {
     Files.copy(Path.of("src/test/resources/format-1/verified.json"), folder.resolve("result.json"));
-    Running run = shell().script("nimsum count -k 56 --partitions 2 --output result.json");
+    Running run =
+        shell().script("nimsum count -k 56 --master local[1] --partitions 2 --output result.json");
     run.untilItSays("0%");
     assertThat(
             Cli.run("verify", folder.resolve("result.json"), "--json")
@@ -234,7 +235,8 @@ class LocalModeIT {
     appender.file.layout.pattern = %p %c: %m%n
     """);
     Outcome outcome =
-        new Shell(folder)
+        shell()
+            .with("SPARK_LOCAL_IP", "127.0.0.1")
             .start(
                 Shell.EMBEDDED_SPARK.resolve("bin/spark-submit"),
                 "--driver-java-options",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nimsum.testing.Outcome;
 import dev.nimsum.testing.Shell;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,13 +36,13 @@ class ManualIT {
 
   @ParameterizedTest
   @Tag("alone")
-  @ValueSource(strings = {"docs/check", "docs/compare", "docs/scaling"})
+  @ValueSource(strings = {"README", "docs/check", "docs/scaling"})
   void theExamplesThatJudgeRatesPrintWhatThePageShows(String page) throws Exception {
     theExamplesPrintWhatThePageShows(page);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"README", "docs/cluster", "docs/commands", "docs/formats", "docs/json"})
+  @ValueSource(strings = {"docs/cluster", "docs/commands", "docs/formats", "docs/json"})
   void theExamplesPrintWhatThePageShows(String page) throws Exception {
     for (String name : List.of("scripts", "conf", "target")) {
       Files.createSymbolicLink(folder.resolve(name), Shell.PROJECT.resolve(name));
@@ -70,12 +72,19 @@ class ManualIT {
     }
   }
 
-  /** The long ones get a smaller size. */
+  /** It takes a minute, and so runs only once. */
+  @Test
+  void theComparisonsExampleIsTheReadmes() throws IOException {
+    assertThat(EXAMPLE.matcher(Files.readString(Path.of("docs/compare.md"))).results())
+        .map(example -> example.group(1))
+        .singleElement()
+        .asString()
+        .isSubstringOf(Files.readString(Path.of("README.md")));
+  }
+
+  /** A sweep gets half of its rounds. */
   private static String commandOf(MatchResult example) {
-    return example
-        .group(1)
-        .replaceFirst(" --mode (strong|weak|partitions) ", "$0--repeats 3 ")
-        .replace("nimsum compare ", "nimsum compare --max-time 100 ");
+    return example.group(1).replaceFirst(" --mode (strong|weak|partitions) ", "$0--repeats 3 ");
   }
 
   private static void check(MatchResult example, String code, String output, String errors) {

@@ -14,6 +14,7 @@ final class QuickJava {
     Path spark = Shell.PROJECT.resolve(sparkHome);
     Shell shell = new Shell(folder).with("SPARK_HOME", spark);
     shell.start(Shell.PROJECT.resolve("src/cluster/quick-java"), spark).expect(0);
-    return shell.with("JAVA_HOME", HOME);
+    // With no cache, the launcher makes no archive of its own.
+    return shell.with("JAVA_HOME", HOME).with("XDG_CACHE_HOME", "/dev/null");
   }
 }

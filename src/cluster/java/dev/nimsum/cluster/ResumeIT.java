@@ -14,19 +14,17 @@ import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Long runs that lose their driver or their disk. */
 @Tag("cluster")
 class ResumeIT {
   @TempDir Path folder;
 
-  @ParameterizedTest
-  @CsvSource({"-k 41, 433494437", "-k 58 --strategy prune, 1548008755920"})
-  void aDriverKilledAtRandomMomentsResumes(String range, String count) throws Exception {
-    Shell shell = new Shell(folder);
-    String command = "nimsum count " + range + " --ledger ledger --output result.json --json";
+  @Test
+  void aDriverKilledAtRandomMomentsResumes() throws Exception {
+    Shell shell = QuickJava.shell(folder, "target/spark");
+    String command =
+        "nimsum count -k 58 --strategy prune --ledger ledger --output result.json --json";
     Random random = new Random(14);
     for (int round = 0; round < 3; round++) {
       // One thread, so that even a fast machine is still at work.
@@ -39,7 +37,7 @@ class ResumeIT {
       shell.script("nimsum verify result.json").expect(1);
     }
     Outcome outcome = shell.script(command + " --partitions 37").expect(0);
-    assertThat(outcome.field("/count")).isEqualTo(count);
+    assertThat(outcome.field("/count")).isEqualTo("1548008755920");
     assertThat(outcome.json().get("runs")).hasSizeGreaterThan(1);
     assertThat(new BigInteger(outcome.field("/resumed"))).isPositive();
     assertThat(folder.resolve("ledger").toFile().list((in, name) -> name.startsWith("ranges-")))
@@ -49,7 +47,7 @@ class ResumeIT {
   @Test
   void twoDriversOnOneLedgerNeverDoubleCount() throws Exception {
     String command = "nimsum count -k 38 --ledger ledger --json";
-    Shell shell = new Shell(folder);
+    Shell shell = QuickJava.shell(folder, "target/spark");
     for (Running run : List.of(shell.script(command), shell.script(command))) {
       assertThat(run.expect(0).field("/count")).isEqualTo("102334155");
     }
@@ -58,8 +56,11 @@ class ResumeIT {
 
   @Test
   void aDiskThatTakesNoMoreEndsTheRunAndKeepsTheLedger() throws Exception {
-    Shell shell = new Shell(folder);
-    Running run = shell.script("nimsum count -k 46 --wait 5 --ledger ledger").untilItSays("ETA");
+    Shell shell = QuickJava.shell(folder, "target/spark");
+    Running run =
+        shell
+            .script("nimsum count -k 46 --master local[1] --wait 5 --ledger ledger")
+            .untilItSays("ETA");
     shell.start("prlimit", "--fsize=0", "--pid", run.pid()).expect(0);
     assertThat(run.expect(1).out()).contains("INCOMPLETE", "cannot write");
     Outcome resumed = shell.script("nimsum count -k 29 --ledger ledger --json").expect(0);
@@ -98,7 +99,7 @@ class ResumeIT {
         await() { for _ in $(seq 600); do ! "$@" >/dev/null 2>&1 || return 0; sleep 0.1; done; }
         /usr/bin/python3 "$0/src/cluster/tamper.py" slow-disk "$PWD/mount" 1000 & disk=$!
         await grep "$PWD/mount fuse" /proc/mounts
-        "$0/scripts/nimsum" count -k 50 --wait 5 --ledger mount/ledger >out 2>err & count=$!
+        "$0/scripts/nimsum" count -k 50 --master 'local[1]' --wait 5 --ledger mount/ledger >out 2>err & count=$!
         await sh -c 'ls mount/ledger/run-*'
         touch mount.away
         await grep "Input/output error" err

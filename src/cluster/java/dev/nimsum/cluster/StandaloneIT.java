@@ -90,6 +90,7 @@ class StandaloneIT {
 
   @Test
   void aDrillNamesTheOneWrongExecutor() throws Exception {
+    HostsTest.onlyOnce(sparkHome);
     Outcome outcome =
         shell
             .script(submit + "-- count --min-cores 2 --partitions 8 --inject-fault zero --json")

@@ -66,10 +66,11 @@ class SurroundingsIT {
 
   @Test
   void aHangUpStopsTheRunUnlessUnderNohup() throws Exception {
-    Running plain = bash("exec nimsum count -k 56").untilItSays("is far quicker");
+    Running plain = bash("exec nimsum count -k 56 --master local").untilItSays("is far quicker");
     bash("kill -HUP " + plain.pid()).expect(0);
     assertThat(plain.expect(1).out()).contains("interrupted");
-    Running immune = bash("exec nohup nimsum count -k 56").untilItSays("is far quicker");
+    Running immune =
+        bash("exec nohup nimsum count -k 56 --master local").untilItSays("is far quicker");
     bash("kill -HUP " + immune.pid()).expect(0);
     immune.untilItSays("ETA").kill();
   }
@@ -77,7 +78,8 @@ class SurroundingsIT {
   @Test
   void aDriverEndsWhenItsSubmitterIsKilled() throws Exception {
     Running run =
-        bash("exec submit -- count -k 56 --output out.json").untilItSays("is far quicker");
+        bash("exec submit -- count -k 56 --master local --output out.json")
+            .untilItSays("is far quicker");
     ProcessHandle submitter = ProcessHandle.of(run.pid()).orElseThrow();
     ProcessHandle driver = submitter.children().findAny().orElseThrow();
     try {
@@ -108,7 +110,7 @@ class SurroundingsIT {
   @ParameterizedTest
   @ValueSource(strings = {"USR1", "USR2"})
   void aSchedulersWarningStopsTheRunAndSavesTheLedger(String signal) throws Exception {
-    Running run = bash("exec nimsum count -k 56 --ledger ledger").untilItSays("ETA");
+    Running run = bash("exec nimsum count -k 56 --master local --ledger ledger").untilItSays("ETA");
 
     bash("kill -" + signal + " " + run.pid()).expect(0);
 
