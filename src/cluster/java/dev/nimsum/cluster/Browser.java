@@ -78,8 +78,25 @@ final class Browser implements WebSocket.Listener {
     return null;
   }
 
-  /** Fails if the page has thrown or logged anything meanwhile. */
   private JsonNode call(String method, Map<String, ?> parameters) throws Exception {
+    JsonNode reply = exchange(method, parameters);
+    assertThat(reply.has("result")).as("%s", reply).isTrue();
+    return reply.get("result");
+  }
+
+  /** Between two pages Chromium answers with an error, which only means "not yet". */
+  private void awaitPage(String script, String value) throws Exception {
+    Map<String, String> question = Map.of("expression", script);
+    process.until(
+        () ->
+            exchange("Runtime.evaluate", question)
+                .at("/result/result/value")
+                .asText()
+                .equals(value));
+  }
+
+  /** Fails if the page has thrown or logged anything meanwhile. */
+  private JsonNode exchange(String method, Map<String, ?> parameters) throws Exception {
     socket
         .sendText(
             JSON.writeValueAsString(Map.of("id", ++calls, "method", method, "params", parameters)),
@@ -91,7 +108,7 @@ final class Browser implements WebSocket.Listener {
           .as("%s", message)
           .isNotIn("Runtime.exceptionThrown", "Runtime.consoleAPICalled");
       if (message.path("id").asInt() == calls) {
-        return message.required("result");
+        return message;
       }
     }
   }
@@ -103,13 +120,13 @@ final class Browser implements WebSocket.Listener {
         Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
     switchTheme(dark);
     call("Page.navigate", Map.of("url", page.toUri().toString()));
-    process.until(() -> run("document.readyState + location.pathname").equals("complete" + page));
+    awaitPage("document.readyState + location.pathname", "complete" + page);
   }
 
   void goBack() throws Exception {
-    process.until(() -> run("location.href").equals("about:blank"));
+    awaitPage("location.href", "about:blank");
     run("history.back()");
-    process.until(() -> run("document.readyState + location.protocol").equals("completefile:"));
+    awaitPage("document.readyState + location.protocol", "completefile:");
     run("new Promise((done) => setTimeout(done, 200))");
   }
 
