@@ -1,7 +1,6 @@
 package dev.nimsum.kernel;
 
 import java.util.Arrays;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The lanes in plain Java: flat loops over arrays, which the JIT vectorises where it can. */
