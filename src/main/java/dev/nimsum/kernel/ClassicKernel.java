@@ -20,20 +20,21 @@ public final class ClassicKernel implements Kernel {
 
   private static final int SCAN_HEADS = 40;
 
+  /**
+   * The low bits of its first block and of the one past its end, and whether its high bits clash.
+   */
+  private record Segment(long first, long end, boolean clash) {}
+
   private final Lanes lanes;
   private final boolean prune;
   private final LowBits lows;
-  private final int batch;
-  private final short[] evenHeads;
-  private final short[] oddHeads;
+  private final short[] heads;
 
   ClassicKernel(Lanes lanes, Strategy strategy) {
     this.lanes = lanes;
     prune = strategy == Strategy.PRUNE;
     lows = prune ? lanes.lowsForPrune() : LowBits.ALL;
-    batch = prune ? Lanes.MAX_HEADS : SCAN_HEADS;
-    evenHeads = new short[batch];
-    oddHeads = new short[batch];
+    heads = new short[prune ? Lanes.MAX_HEADS : SCAN_HEADS];
   }
 
   /** The filter for a single number. It sorts out the heads; the lanes test the candidates. */
@@ -67,50 +68,44 @@ public final class ClassicKernel implements Kernel {
       BigInteger stop = segment.add(ONE).shiftLeft(SEGMENT_BITS).min(end);
       // The segment's own lowest bit comes along, for the seam between the two.
       long start = block.longValue() & ((2L << SEGMENT_BITS) - 1);
-      long blocks = stop.subtract(block).longValue();
-      boolean clash = clashes(segment).signum() != 0;
-      counted = counted.plus(countSegment(start, start + blocks, clash, low, heartbeat));
+      long past = start + stop.subtract(block).longValue();
+      Segment part = new Segment(start, past, clashes(segment).signum() != 0);
+      // Under an odd block, prune skips the low bits that begin with a one.
+      LowBits underOdd = prune ? low.between(0, (1 << (lows.width - 1)) - 1) : low;
+      counted = counted.plus(countParity(part, 0, low, heartbeat));
+      counted = counted.plus(countParity(part, 1, underOdd, heartbeat));
       block = skip(stop);
     }
     return counted;
   }
 
-  private MatchCount countSegment(
-      long block, long end, boolean clash, LowBits low, Runnable heartbeat) {
-    // Under an odd block, prune skips the low bits that begin with a one.
-    LowBits underOdd = prune ? low.between(0, (1 << (lows.width - 1)) - 1) : low;
+  /** Counts in a segment's even or odd blocks. Apart, their heads need no branch. */
+  private MatchCount countParity(Segment segment, int parity, LowBits low, Runnable heartbeat) {
+    long block = segment.first;
+    while ((block & 1) != parity) {
+      block = next(block);
+    }
+    // Prune's odd blocks all end in 01. Only the bits above such an ending take steps.
+    int ending = prune ? 1 + parity : 1;
+    long above = block >>> ending;
+    short head = segment.clash ? LowBits.CLASH : (short) (parity << lows.width);
     long matches = 0;
     long tested = 0;
-    int even = 0;
-    int odd = 0;
-    while (block < end) {
+    while (block < segment.end) {
       heartbeat.run();
-      for (;
-          even < batch && odd < batch && block < end;
-          block = prune ? nextValid(block) : block + 1) {
-        int isOdd = (int) block & 1;
-        short head = !clash && matches(block) ? (short) (isOdd << lows.width) : LowBits.CLASH;
-        // Written to both and kept in one, since a branch here could not be predicted.
-        evenHeads[even] = head;
-        oddHeads[odd] = head;
-        even += 1 - isOdd;
-        odd += isOdd;
+      int count = 0;
+      for (; count < heads.length && block < segment.end; count++) {
+        heads[count] = matches(block) ? head : LowBits.CLASH;
+        above = next(above);
+        block = above << ending | parity;
       }
-      if (even == batch || block >= end) {
-        matches += countUnder(evenHeads, even, low);
-        tested += (long) even * low.size();
-        even = 0;
-      }
-      if (odd == batch || block >= end) {
-        matches += countUnder(oddHeads, odd, underOdd);
-        tested += (long) odd * underOdd.size();
-        odd = 0;
-      }
+      matches += countUnderHeads(count, low);
+      tested += (long) count * low.size();
     }
     return MatchCount.of(matches, tested);
   }
 
-  private int countUnder(short[] heads, int count, LowBits low) {
+  private int countUnderHeads(int count, LowBits low) {
     int padded = (count + Lanes.HEAD_GROUP - 1) / Lanes.HEAD_GROUP * Lanes.HEAD_GROUP;
     Arrays.fill(heads, count, padded, LowBits.CLASH);
     return lanes.countWithoutAdjacentOnes(low, heads, padded);
@@ -126,11 +121,11 @@ public final class ClassicKernel implements Kernel {
     return block;
   }
 
-  /** Steps from one number without adjacent ones to the next. */
-  private static long nextValid(long valid) {
+  /** Steps to the next number, which for prune is the next one without adjacent ones. */
+  private long next(long bits) {
     // With the place below each one filled in, adding 1 carries to the lowest place that is free.
-    long blocked = valid >>> 1;
-    return ((valid | blocked) + 1) & ~blocked;
+    long blocked = prune ? bits >>> 1 : 0;
+    return (bits + 1 + blocked) & ~blocked;
   }
 
   private static BigInteger clashes(BigInteger n) {
