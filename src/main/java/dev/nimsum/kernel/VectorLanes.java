@@ -32,10 +32,12 @@ final class VectorLanes implements Lanes {
   private static final VectorSpecies<Short> SHORTS = SHAPE.withLanes(short.class);
   private static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
 
-  private static final VectorSpecies<Long> LONGS = SHAPE.withLanes(long.class);
+  /** An array is not aligned, and stores of 512 bits then cost a quarter of the memory's speed. */
+  private static final VectorSpecies<Long> LONGS =
+      VectorShape.forBitSize(Math.min(256, BITS)).withLanes(long.class);
+
   private static final Class<? extends ShortVector> SHORT = ShortVector.zero(SHORTS).getClass();
   private static final Class<? extends IntVector> INT = IntVector.zero(INTS).getClass();
-
   private static final Class<? extends LongVector> LONG = LongVector.zero(LONGS).getClass();
   private static final int[] LANE_NUMBERS = IntStream.range(0, INTS.length()).toArray();
 
