@@ -69,4 +69,8 @@ public class PlacedRdd<T extends Serializable> extends RDD<T> {
     Executor place = places.get(partition.index());
     return scala.Option.apply("executor_" + place.address() + "_" + place.id()).toList();
   }
+
+  /** Spark calls this after each job, and would load Jackson for 0.1 s to find no checkpoint. */
+  @Override
+  public void doCheckpoint() {}
 }
