@@ -82,9 +82,11 @@ public final class CountJob implements Job<CountResult> {
     }
     if (onDriver && settings.master().isLocal()) {
       // This JVM is the executor, so its JIT can work while Spark starts.
-      Kernels kernels = Kernels.select(request.search().kernel());
+      Search search = request.search();
+      Kernels.require(search.kernel());
       if (request.isWorthWarmingUp()) {
-        Daemons.start("warm-up", () -> kernels.warmUp(request.search().family(), () -> {}));
+        Daemons.start(
+            "warm-up", () -> Kernels.select(search.kernel()).warmUp(search.family(), () -> {}));
       }
     }
     return Optional.empty();

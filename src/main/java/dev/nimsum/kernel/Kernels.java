@@ -22,7 +22,7 @@ public record Kernels(KernelChoice kind, int vectorBits, @Nullable String fallba
   private static final long WARM_UP_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final Set<Class<? extends Kernel>> WARM = new HashSet<>();
 
-  /** Picks the kernels. Throws if the choice is {@code VECTOR} and the module is missing. */
+  /** Picks the kernels, or throws as {@link #require} does. */
   public static Kernels select(KernelChoice choice) {
     if (choice == KernelChoice.SCALAR || choice == KernelChoice.LOOP) {
       return new Kernels(choice, 0, null);
@@ -30,10 +30,15 @@ public record Kernels(KernelChoice kind, int vectorBits, @Nullable String fallba
     if (choice == KernelChoice.AUTO && VectorSupport.OBSTACLE != null) {
       return new Kernels(KernelChoice.SCALAR, 0, VectorSupport.OBSTACLE);
     }
-    if (!VectorSupport.PRESENT) {
+    require(choice);
+    return new Kernels(KernelChoice.VECTOR, VectorSupport.bits(), null);
+  }
+
+  /** Throws if the choice is {@code VECTOR} and the module is missing. */
+  public static void require(KernelChoice choice) {
+    if (choice == KernelChoice.VECTOR && !VectorSupport.PRESENT) {
       throw new UsageException("the vector kernel cannot run: " + VectorSupport.OBSTACLE);
     }
-    return new Kernels(KernelChoice.VECTOR, VectorSupport.bits(), null);
   }
 
   public String name() {
