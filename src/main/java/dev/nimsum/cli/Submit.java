@@ -130,7 +130,6 @@ public final class Submit {
       String output,
       List<String> stores)
       throws IOException, InterruptedException {
-
     int refusal = spark.preflight(words, false);
     if (refusal != ExitCode.OK || Signals.received()) {
       return Math.max(refusal, ExitCode.UNFINISHED);

@@ -70,7 +70,6 @@ public final class ShellRunner implements Runner {
     @Override
     public Optional<String> count(BigInteger work, BooleanSupplier stop)
         throws InterruptedException {
-
       try {
         return Clock.SYSTEM.callWhile(
             "turn", waited -> !stop.getAsBoolean() && side.isAlive(), () -> ask(work));
@@ -90,7 +89,6 @@ public final class ShellRunner implements Runner {
 
     @Override
     public void close() {
-
       IOUtils.closeQuietly(channel, server);
       // A count that has heard the last of us stops Spark by itself, and so frees the cluster.
       Timer timer = Timer.start();

@@ -48,7 +48,6 @@ final class PlainLanes implements Lanes {
 
   @Override
   public int countShortZeros(int first, int[] multipliers, int length, int high) {
-
     int matches = 0;
     for (int i = 0; i < length; i++) {
       int n = first + i;

@@ -147,7 +147,6 @@ public record Models(
     SimpleRegression line = new SimpleRegression();
     for (Point point : points) {
       if (point.isLongEnough()) {
-
         line.addData(point.exponent(), Math.log(point.busySeconds()));
       }
     }

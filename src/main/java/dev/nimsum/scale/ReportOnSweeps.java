@@ -37,7 +37,6 @@ final class ReportOnSweeps implements Report<Sweep> {
 
   @Override
   public Outcome finish() {
-
     List<SweepComparison> contrasts = SweepComparison.among(sweeps);
     fields.put("comparisons", contrasts);
     contrasts.forEach(one -> text.append(one.toText()));

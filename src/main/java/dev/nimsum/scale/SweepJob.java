@@ -115,7 +115,6 @@ public final class SweepJob implements Job<Sweep> {
   }
 
   private void requireFeasible() {
-
     int cores = request.mostCores();
     if (cores > settings.coreLimit()) {
       throw new UsageException(

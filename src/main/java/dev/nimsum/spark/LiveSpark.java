@@ -243,7 +243,6 @@ public final class LiveSpark implements Spark {
 
   @Override
   public void close() {
-
     Interrupts.despite(() -> context.sc().removeSparkListener(events));
     clock.close();
     if (!borrowed) {

@@ -85,7 +85,6 @@ class CheckJobIT extends SparkTest {
   }
 
   private CheckResult run(int minHosts, Workload... tests) throws Exception {
-
     Plan plan =
         new Plan("id", List.of(tests), Duration.ofSeconds(2), 70 << 20, KernelChoice.AUTO, null);
     Criteria criteria =

@@ -192,7 +192,6 @@ class ReleaseTest {
         new ClassFileImporter()
             .withImportOption(file -> file.matches(API_FILES))
             .importPath("target/classes")) {
-
       Class<?> type = imported.reflect();
       signatures.add(type.toGenericString());
       Stream.of(type.getMethods()).map(Method::toGenericString).forEach(signatures::add);

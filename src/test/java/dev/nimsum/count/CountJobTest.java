@@ -96,7 +96,6 @@ class CountJobTest extends SparkTest {
 
   @Test
   void eachPartitionGetsWhatAPlainSparkFilterFindsInIt() {
-
     JavaRDD<Tuple2<Long, Long>> ours =
         jsc()
             .parallelize(LongStream.range(0, 64).boxed().toList(), 4)

@@ -70,7 +70,6 @@ final class Advice {
   }
 
   private static String on(Problem problem, HostReport host) {
-
     Predicate<Counter> grew = counter -> host.counters().getOrDefault(counter.key(), 0.0) > 0;
     if (Set.of(Problem.WRONG, Problem.SLOW, Problem.FAILING).contains(problem)
         && host.failed("disk")) {

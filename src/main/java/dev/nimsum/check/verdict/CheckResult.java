@@ -62,7 +62,6 @@ public record CheckResult(
       long mismatchCount,
       List<Mismatch> mismatches,
       Environment environment) {
-
     /** A wrong answer outweighs an unfit host, and that outweighs whatever left the check open. */
     public Health verdict(@Nullable String error) {
       if (mismatchCount > 0 || !mismatches.isEmpty()) {

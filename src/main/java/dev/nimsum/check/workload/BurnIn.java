@@ -53,7 +53,6 @@ final class BurnIn {
 
   /** The next test's tasks queue up behind this one's last, so that no core waits for another. */
   void run() throws UnfinishedException, InterruptedException {
-
     do {
       feed();
       session.turn();
@@ -80,7 +79,6 @@ final class BurnIn {
     }
     Map<String, CoreSums> again = new TreeMap<>();
     for (ExecutorPool.Member member : session.pool.ready()) {
-
       for (int core = 0; hosts.contains(member.host) && core < member.executor.slots(); core++) {
         CoreSums sums =
             again.computeIfAbsent(member.host, host -> new CoreSums(test, session.plan));

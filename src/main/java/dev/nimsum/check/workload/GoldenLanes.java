@@ -26,7 +26,6 @@ public final class GoldenLanes {
   }
 
   GoldenLanes(long prime, long factor, long first, boolean fused) {
-
     this.prime = prime;
     this.factor = (double) factor;
     this.fused = fused;

@@ -43,7 +43,6 @@ record Records(List<Range> ranges, boolean spoiled) implements Shuffle.Source {
 
   @Override
   public Iterator<byte[]> recordsFor(int receiver) {
-
     PrimitiveIterator.OfLong matches = Matches.ofClassic(ranges.get(receiver)).iterator();
     return new Iterator<>() {
       private long error = spoiled ? 1 : 0;
