@@ -103,7 +103,6 @@ public final class MainCommand implements Program {
         .setParameterExceptionHandler((problem, typed) -> explainUsage(problem))
         .setExecutionStrategy(MainCommand::execute)
         .setExecutionExceptionHandler((failure, sub, parsed) -> explainFailure(failure, sub));
-
     return line;
   }
 
@@ -132,6 +131,7 @@ public final class MainCommand implements Program {
     CommandLine line = problem.getCommandLine();
     String cause =
         String.valueOf(problem.getMessage())
+            .replace("option option", "option")
             .replaceFirst("Unmatched (arguments?) \\w+ index \\d+:", "unexpected $1")
             .replaceFirst("positional parameter at index \\S+ \\((\\w+)\\)", "$1");
     if (problem instanceof UnmatchedArgumentException unmatched) {

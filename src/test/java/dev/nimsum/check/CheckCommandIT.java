@@ -99,6 +99,7 @@ class CheckCommandIT {
 --min-rate integer=20GB | not a rate
 --tests disk --min-rate network=1gbit | the tests are disk
 --label host=a | cannot be a label
+--label rack | Value for option '--label'
           --max-drain 150% | not a percentage
 --drain-as mine | expected one of
 --hosts node[01-03,07] | write each out in full
