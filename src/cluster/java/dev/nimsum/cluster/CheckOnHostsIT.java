@@ -226,14 +226,14 @@ class CheckOnHostsIT extends HostsTest {
 
   @Test
   @Tag("alone")
-  void aHostThatLosesPacketsIsNamedBesideItsControls() throws Exception {
+  void aHostThatLosesPacketsIsNamedAndPassesAloneOnceItIsMended() throws Exception {
     onlyOnce(sparkHome);
+    String only = "-- check --json --only w2 --tests network --shuffle 1m --tolerance 80";
     hosts.fault(2, "lossy", 3);
-    Outcome outcome =
-        hosts
-            .submit("-- check --json --only w2 --tests network --shuffle 1m --tolerance 80")
-            .expect(4);
-    assertThat(cause(outcome, 2, "network")).contains("of the packets sent to it were lost");
+    assertThat(cause(hosts.submit(only).expect(4), 2, "network"))
+        .contains("of the packets sent to it were lost");
+    hosts.heal();
+    Outcome outcome = hosts.submit(only).expect(0);
     assertThat(outcome.json().get("controls")).hasSize(3);
     assertThat(outcome.json().get("hosts"))
         .singleElement()

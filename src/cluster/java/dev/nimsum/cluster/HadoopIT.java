@@ -39,6 +39,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Ledger and output on HDFS, with the driver and the executors in YARN's containers. */
 @Tag("cluster")
@@ -241,9 +243,11 @@ class HadoopIT {
     Drivers.assertContinued(result, 2, "application_[0-9_]+");
   }
 
-  @Test
-  void aFinalVerdictFailsTheApplicationInOneAttempt() throws Exception {
-    start(folder.resolve("yarn.conf"), "count -k 26 --inject-fault off-by-one").expect(1);
+  @ParameterizedTest
+  @CsvSource({"count -k 26 --inject-fault off-by-one, 3", "count --partitions 0, 2"})
+  void aFinalVerdictOrBadUsageFailsTheApplicationInOneAttempt(String command, int code)
+      throws Exception {
+    start(folder.resolve("yarn.conf"), command).expect(1);
 
     RMApp last =
         Collections.max(
@@ -252,7 +256,7 @@ class HadoopIT {
             .getValue();
     assertThat(last.getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.FAILED);
     assertThat(last.getAppAttempts()).hasSize(1);
-    assertThat(last.getDiagnostics()).contains("nimsum ended with exit code 3");
+    assertThat(last.getDiagnostics()).contains("nimsum ended with exit code " + code);
   }
 
   /** Starts a plain spark-submit. */
