@@ -18,6 +18,9 @@ import jdk.incubator.vector.VectorSpecies;
  * <p>A vector that comes from a factory or goes round a loop is cast to its exact class. The JIT
  * would otherwise guess the class from profiles that the whole JVM shares, and where those are
  * missing or spoilt it boxes the vector for good, which is fifty times slower.
+ *
+ * <p>The loops over products end on {@code !=}, which keeps the JIT from unrolling them. Unrolled,
+ * they do not fit AVX2's registers.
  */
 final class VectorLanes implements Lanes {
   /** The property lets the tests try widths that their CPU lacks. */
@@ -170,7 +173,7 @@ final class VectorLanes implements Lanes {
     ShortVector cap = SHORT.cast(ShortVector.broadcast(SHORTS, capValue));
     ShortVector sums = ShortVector.zero(SHORTS);
     int whole = length & -(2 * SHORT_LANES);
-    for (int i = 0; i < whole; i += 2 * SHORT_LANES) {
+    for (int i = 0; i != whole; i += 2 * SHORT_LANES) {
       ShortVector xor =
           SHORT
               .cast(product0)
@@ -230,7 +233,7 @@ final class VectorLanes implements Lanes {
     ShortVector miss = SHORT.cast(ShortVector.broadcast(SHORTS, (short) (Short.MIN_VALUE + 1)));
     ShortVector misses = ShortVector.zero(SHORTS);
     int whole = SHORTS.loopBound(length);
-    for (int i = 0; i < whole; i += SHORT_LANES) {
+    for (int i = 0; i != whole; i += SHORT_LANES) {
       ShortVector xor =
           SHORT
               .cast(product0)
@@ -271,9 +274,13 @@ final class VectorLanes implements Lanes {
     }
   }
 
-  /** As for shorts. A branch that left out unused products would box the vectors. */
+  /** As for three shorts. A branch that left out unused products would box the vectors. */
   @Override
   public int countZeros(int first, int[] multipliers, int base, int[] parts, int length, int high) {
+    int whole = length & -(2 * INTS.length());
+    // A call after the loop would make the JIT keep its vectors on the stack.
+    int atTheEnd =
+        PlainLanes.countZerosBetween(whole, length, first, multipliers, base, parts, high);
     IntVector n = INT.cast(IntVector.fromArray(INTS, LANE_NUMBERS, 0)).add(first);
     IntVector product0 = n.mul(multipliers[0]).add(Integer.MIN_VALUE);
     IntVector product1 = n.mul(multipliers[1]);
@@ -288,8 +295,7 @@ final class VectorLanes implements Lanes {
     int capValue = Integer.MIN_VALUE + 1 - high;
     IntVector cap = INT.cast(IntVector.broadcast(INTS, capValue));
     IntVector sums = IntVector.zero(INTS);
-    int whole = INTS.loopBound(length);
-    for (int i = 0; i < whole; i += INTS.length()) {
+    for (int i = 0; i != whole; i += 2 * INTS.length()) {
       IntVector xor =
           INT.cast(IntVector.fromArray(INTS, parts, i))
               .add(bases)
@@ -297,15 +303,24 @@ final class VectorLanes implements Lanes {
               .lanewise(XOR, INT.cast(product1))
               .lanewise(XOR, INT.cast(product2))
               .lanewise(XOR, INT.cast(product3));
-      sums = xor.min(cap).add(INT.cast(sums));
-      product0 = step0.add(INT.cast(product0));
-      product1 = step1.add(INT.cast(product1));
-      product2 = step2.add(INT.cast(product2));
-      product3 = step3.add(INT.cast(product3));
+      IntVector next0 = step0.add(INT.cast(product0));
+      IntVector next1 = step1.add(INT.cast(product1));
+      IntVector next2 = step2.add(INT.cast(product2));
+      IntVector next3 = step3.add(INT.cast(product3));
+      IntVector nextXor =
+          INT.cast(IntVector.fromArray(INTS, parts, i + INTS.length()))
+              .add(bases)
+              .lanewise(XOR, next0)
+              .lanewise(XOR, next1)
+              .lanewise(XOR, next2)
+              .lanewise(XOR, next3);
+      sums = xor.min(cap).add(nextXor.min(cap)).add(INT.cast(sums));
+      product0 = step0.add(next0);
+      product1 = step1.add(next1);
+      product2 = step2.add(next2);
+      product3 = step3.add(next3);
     }
-    return whole * capValue
-        - INT.cast(sums).reduceLanes(ADD)
-        + PlainLanes.countZerosBetween(whole, length, first, multipliers, base, parts, high);
+    return whole * capValue - INT.cast(sums).reduceLanes(ADD) + atTheEnd;
   }
 
   @Override
