@@ -5,10 +5,13 @@
 enum { BYTES = 256 << 20, COUNT = BYTES / 8, ROUNDS = 96 };
 
 __attribute__((noipa)) static int replace_pattern(uint64_t *memory, uint64_t old_stride, uint64_t new_stride) {
-  uint64_t differences = 0;
+  // The words step as in the test. Given a product, gcc would multiply in every lane.
+  uint64_t differences = 0, old_word = 0, new_word = 0;
   for (size_t at = 0; at < COUNT; at++) {
-    differences |= memory[at] ^ at * old_stride;
-    memory[at] = at * new_stride;
+    differences |= memory[at] ^ old_word;
+    memory[at] = new_word;
+    old_word += old_stride;
+    new_word += new_stride;
   }
   return differences == 0;
 }
