@@ -19,8 +19,8 @@ import jdk.incubator.vector.VectorSpecies;
  * would otherwise guess the class from profiles that the whole JVM shares, and where those are
  * missing or spoilt it boxes the vector for good, which is fifty times slower.
  *
- * <p>The loops over products end on {@code !=}, which keeps the JIT from unrolling them. Unrolled,
- * they do not fit AVX2's registers.
+ * <p>The loops that count zeros end on {@code !=}, which keeps the JIT from unrolling them.
+ * Unrolled, they do not fit AVX2's registers.
  */
 final class VectorLanes implements Lanes {
   /** The property lets the tests try widths that their CPU lacks. */
